@@ -2,6 +2,7 @@ library_sources += files(
   'tally-agent-record.c',
   'tally-agent.c',
   'tally-answer.c',
+  'tally-asset.c',
   'tally-branches.c',
   'tally-claims.c',
   'tally-conversation.c',

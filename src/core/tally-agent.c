@@ -2,6 +2,8 @@
 
 #include "core/tally-agent.h"
 
+#include "core/tally-asset.h"
+
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
@@ -20,6 +22,7 @@ enum
   PROP_MAX_STEPS,
   PROP_STEP_TIMEOUT,
   PROP_MEMORY,
+  PROP_FILES,
   N_PROPS
 };
 
@@ -29,6 +32,8 @@ struct _TallyAgent
 
   /* One for each property, so that a new setting needs only its GParamSpec and field name. */
   GValue values[N_PROPS];
+  guint version;
+  char *alias;
 };
 
 G_DEFINE_FINAL_TYPE (TallyAgent, tally_agent, G_TYPE_OBJECT)
@@ -47,7 +52,7 @@ static const char *const field_names[N_PROPS] = {
   [PROP_INSTRUCTION] = "instruction", [PROP_CODE_INTERPRETER] = "codeInterpreter",
   [PROP_USER_INPUT] = "userInput",    [PROP_CALL_STYLE] = "callStyle",
   [PROP_MAX_STEPS] = "maxSteps",      [PROP_STEP_TIMEOUT] = "stepTimeoutSeconds",
-  [PROP_MEMORY] = "memoryMB",
+  [PROP_MEMORY] = "memoryMB",         [PROP_FILES] = "files",
 };
 
 static gboolean
@@ -55,6 +60,8 @@ values_equal (guint id, const GValue *a, const GValue *b)
 {
   if (id == PROP_MODEL)
     return tally_model_choice_equal (g_value_get_boxed (a), g_value_get_boxed (b));
+  if (G_VALUE_HOLDS (a, JSON_TYPE_ARRAY))
+    return json_array_equal (g_value_get_boxed (a), g_value_get_boxed (b));
 
   return g_param_values_cmp (properties[id], a, b) == 0;
 }
@@ -110,10 +117,15 @@ read_field (TallyAgent *self, JsonObject *file, guint id, GError **error)
     return tally_agent_set_option (self, properties[id]->name, tally_json_get_string (file, field),
                                    field, error);
 
-  if (!check_type (file, field, type, error))
+  if (id == PROP_FILES
+          ? !tally_asset_check_list (json_object_get_member (file, field), field, error)
+          : !check_type (file, field, type, error))
     return FALSE;
 
-  json_node_get_value (json_object_get_member (file, field), &value);
+  if (type == JSON_TYPE_ARRAY)
+    g_value_set_boxed (g_value_init (&value, type), tally_json_get_array (file, field));
+  else
+    json_node_get_value (json_object_get_member (file, field), &value);
   g_value_copy (&value, &self->values[id]);
   return TRUE;
 }
@@ -182,6 +194,7 @@ tally_agent_finalize (GObject *object)
 {
   for (guint id = 1; id < N_PROPS; id++)
     g_value_unset (&TALLY_AGENT (object)->values[id]);
+  g_free (TALLY_AGENT (object)->alias);
 
   G_OBJECT_CLASS (tally_agent_parent_class)->finalize (object);
 }
@@ -209,6 +222,7 @@ tally_agent_class_init (TallyAgentClass *klass)
   properties[PROP_STEP_TIMEOUT] =
       g_param_spec_uint ("step-timeout", NULL, NULL, 1, 86400, 120, flags);
   properties[PROP_MEMORY] = g_param_spec_uint ("memory", NULL, NULL, 512, 1048576, 4096, flags);
+  properties[PROP_FILES] = g_param_spec_boxed ("files", NULL, NULL, JSON_TYPE_ARRAY, flags);
 
   g_object_class_install_properties (object_class, N_PROPS, properties);
 }
@@ -217,7 +231,11 @@ static void
 tally_agent_init (TallyAgent *self)
 {
   for (guint id = 1; id < N_PROPS; id++)
-    g_param_value_set_default (properties[id], &self->values[id]);
+    {
+      g_param_value_set_default (properties[id], &self->values[id]);
+      if (properties[id]->value_type == JSON_TYPE_ARRAY)
+        g_value_take_boxed (&self->values[id], json_array_new ());
+    }
 
   g_value_take_boxed (&self->values[PROP_MODEL],
                       tally_model_choice_new (TALLY_PROVIDER_LOCAL, NULL, NULL, 0));
@@ -236,6 +254,7 @@ tally_agent_copy (TallyAgent *self)
 
   for (guint id = 1; id < N_PROPS; id++)
     g_value_copy (&self->values[id], &copy->values[id]);
+  tally_agent_set_version (copy, self->version, self->alias);
 
   return copy;
 }
@@ -251,13 +270,9 @@ tally_agent_equal (TallyAgent *a, TallyAgent *b)
 }
 
 TallyAgent *
-tally_agent_new_from_json (const char *text, GError **error)
+tally_agent_new_from_fields (JsonObject *file, GError **error)
 {
-  g_autoptr (JsonObject) file = tally_json_parse_object (text, -1, error);
   g_autoptr (TallyAgent) self = g_object_new (TALLY_TYPE_AGENT, NULL);
-
-  if (file == NULL)
-    return NULL;
 
   if (tally_json_get_int (file, "formatVersion") > FORMAT_VERSION)
     {
@@ -283,10 +298,18 @@ tally_agent_new_from_json (const char *text, GError **error)
   return g_steal_pointer (&self);
 }
 
-char *
-tally_agent_to_json (TallyAgent *self)
+TallyAgent *
+tally_agent_new_from_json (const char *text, GError **error)
 {
-  g_autoptr (JsonObject) file = tally_json_new ("i:formatVersion", (gint64) FORMAT_VERSION, NULL);
+  g_autoptr (JsonObject) file = tally_json_parse_object (text, -1, error);
+
+  return file != NULL ? tally_agent_new_from_fields (file, error) : NULL;
+}
+
+JsonObject *
+tally_agent_to_fields (TallyAgent *self)
+{
+  JsonObject *file = tally_json_new ("i:formatVersion", (gint64) FORMAT_VERSION, NULL);
 
   for (guint id = 1; id < N_PROPS; id++)
     {
@@ -304,11 +327,42 @@ tally_agent_to_json (TallyAgent *self)
                 ->value_nick);
       else if (G_VALUE_HOLDS_BOOLEAN (value))
         json_object_set_boolean_member (file, field_names[id], g_value_get_boolean (value));
-      else
+      else if (G_VALUE_HOLDS_STRING (value))
         json_object_set_string_member (file, field_names[id], g_value_get_string (value));
+      else if (json_array_get_length (g_value_get_boxed (value)) > 0)
+        json_object_set_array_member (file, field_names[id], g_value_dup_boxed (value));
     }
 
+  return file;
+}
+
+char *
+tally_agent_to_json (TallyAgent *self)
+{
+  g_autoptr (JsonObject) file = tally_agent_to_fields (self);
+
   return tally_json_to_string (file, TRUE);
+}
+
+void
+tally_agent_set_version (TallyAgent *self, guint version, const char *alias)
+{
+  g_autofree char *previous = self->alias;
+
+  self->version = version;
+  self->alias = g_strdup (alias);
+}
+
+guint
+tally_agent_get_version (TallyAgent *self)
+{
+  return self->version;
+}
+
+const char *
+tally_agent_get_alias (TallyAgent *self)
+{
+  return self->alias != NULL ? self->alias : "";
 }
 
 gboolean
@@ -407,4 +461,10 @@ guint
 tally_agent_get_memory_mb (TallyAgent *self)
 {
   return g_value_get_uint (&self->values[PROP_MEMORY]);
+}
+
+JsonArray *
+tally_agent_get_files (TallyAgent *self)
+{
+  return g_value_get_boxed (&self->values[PROP_FILES]);
 }

@@ -21,7 +21,10 @@ GType tally_call_style_get_type (void);
  *
  *   name, description, instruction (strings), model (TallyModelChoice), code-interpreter (boolean),
  *   user-input (boolean: it may ask the user a question), call-style (TallyCallStyle),
- *   max-steps, step-timeout (seconds), memory (MB) (unsigned, with their ranges in the GParamSpec)
+ *   max-steps, step-timeout (seconds), memory (MB) (unsigned, with their ranges in the GParamSpec),
+ *   files (a JsonArray of assets, which every conversation gets)
+ *
+ * Copies share their JsonArrays, so set a new one and never change one in place.
  */
 #define TALLY_TYPE_AGENT (tally_agent_get_type ())
 G_DECLARE_FINAL_TYPE (TallyAgent, tally_agent, TALLY, AGENT, GObject)
@@ -30,9 +33,18 @@ TallyAgent *tally_agent_new (const char *name);
 TallyAgent *tally_agent_copy (TallyAgent *self);
 gboolean tally_agent_equal (TallyAgent *a, TallyAgent *b);
 
-/* The agent file. An error names the field at fault. */
+/* The fields of the agent file, as they are stored: with assets where the file has paths. An error
+ * names the field at fault. */
+TallyAgent *tally_agent_new_from_fields (JsonObject *file, GError **error);
 TallyAgent *tally_agent_new_from_json (const char *text, GError **error);
+JsonObject *tally_agent_to_fields (TallyAgent *self);
 char *tally_agent_to_json (TallyAgent *self);
+
+/* The published version that this is, or 0 for a draft, and the alias that it was asked for by, or
+ * "". A copy keeps both. They are no settings, so they are neither stored nor compared. */
+void tally_agent_set_version (TallyAgent *self, guint version, const char *alias);
+guint tally_agent_get_version (TallyAgent *self);
+const char *tally_agent_get_alias (TallyAgent *self);
 
 /* Sets one of the unsigned properties; an error gives its range and calls it `label`. */
 gboolean tally_agent_set_limit (
@@ -52,3 +64,4 @@ TallyCallStyle tally_agent_get_call_style (TallyAgent *self);
 guint tally_agent_get_max_steps (TallyAgent *self);
 guint tally_agent_get_step_timeout_s (TallyAgent *self);
 guint tally_agent_get_memory_mb (TallyAgent *self);
+JsonArray *tally_agent_get_files (TallyAgent *self);

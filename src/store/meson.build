@@ -1,4 +1,5 @@
 library_sources += files(
+  'tally-assets.c',
   'tally-database.c',
   'tally-disk-usage.c',
   'tally-history.c',

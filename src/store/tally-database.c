@@ -27,6 +27,15 @@ static const char *const migrations[] = {
   "CREATE TABLE analyses (id TEXT PRIMARY KEY, name TEXT NOT NULL, kept_us INTEGER NOT NULL,"
   "  method TEXT NOT NULL);"
   "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);",
+
+  "CREATE TABLE versions (agent_id TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,"
+  "  number INTEGER NOT NULL, note TEXT NOT NULL, published_us INTEGER NOT NULL,"
+  "  agent TEXT NOT NULL, PRIMARY KEY (agent_id, number));"
+  "CREATE TABLE aliases (agent_id TEXT NOT NULL, name TEXT NOT NULL, number INTEGER NOT NULL,"
+  "  PRIMARY KEY (agent_id, name),"
+  "  FOREIGN KEY (agent_id, number) REFERENCES versions ON DELETE CASCADE);"
+  "CREATE TABLE tests (id TEXT PRIMARY KEY,"
+  "  agent_id TEXT NOT NULL REFERENCES agents ON DELETE CASCADE, test TEXT NOT NULL);",
 };
 
 /* The last connection to close would otherwise move the log into the file. */

@@ -35,3 +35,6 @@ void tally_store_finish_deletions (TallyStore *self);
 
 /* For a chat that was deleted from elsewhere while it ran here, and so has written files since. */
 void tally_store_sweep_if_deleted (TallyStore *self, TallyConversation *conversation);
+
+/* Only while no other process has the store open. */
+void tally_assets_remove_unused (TallyStore *store);

@@ -9,7 +9,10 @@
 #include "store/tally-store-private.h"
 #include "store/tally-sweep.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 struct _TallyStore
 {
@@ -17,6 +20,8 @@ struct _TallyStore
 
   char *folder;
   sqlite3 *database;
+  /* The folder, with a shared lock that tells other processes that the store is open here. */
+  int presence;
   /* IDs of agents and conversations. */
   GHashTable *trash;
   GThreadPool *syncer;
@@ -170,6 +175,10 @@ tally_store_finalize (GObject *object)
 
   g_thread_pool_free (self->syncer, FALSE, TRUE);
   g_thread_pool_free (self->sweeper, FALSE, TRUE);
+  if (self->database != NULL && flock (self->presence, LOCK_EX | LOCK_NB) == 0)
+    tally_assets_remove_unused (self);
+  if (self->presence >= 0)
+    close (self->presence);
   sqlite3_close (self->database);
   g_hash_table_unref (self->trash);
   g_free (self->folder);
@@ -186,6 +195,7 @@ tally_store_class_init (TallyStoreClass *klass)
 static void
 tally_store_init (TallyStore *self)
 {
+  self->presence = -1;
   self->trash = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->syncer = g_thread_pool_new (sync_in_thread, self, 1, FALSE, NULL);
   self->sweeper = g_thread_pool_new (sweep_in_thread, self, 1, FALSE, NULL);
@@ -201,6 +211,10 @@ tally_store_open (const char *folder, GError **error)
   self->folder = g_canonicalize_filename (folder != NULL ? folder : usual, NULL);
   if (!tally_make_folder (self->folder, error))
     return NULL;
+
+  self->presence = open (self->folder, O_RDONLY | O_CLOEXEC);
+  if (self->presence >= 0)
+    flock (self->presence, LOCK_SH);
 
   path = g_build_filename (self->folder, TALLY_STORE_DATABASE, NULL);
   self->database = tally_database_open (path, error);

@@ -1,1 +1,1 @@
-programs = ['history', 'store']
+programs = ['assets', 'history', 'store']

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/tally-watch.h"
+#include "core/tally-asset.h"
+#include "store/tally-store.h"
+
+/* The files of assets. The last process to close the store removes those that nothing stored
+ * names, so an unsaved draft and an Undo never lose theirs. */
+
+/* Copies `file` in under `name`, which has no slash, and gives the asset. It blocks, and may be
+ * called from any thread. */
+JsonObject *tally_assets_add (
+    TallyStore *store, GFile *file, const char *name, const TallyWatch *watch, GError **error);
+
+/* The file of a valid asset, which has the asset's name. Only read it. */
+GFile *tally_assets_dup_file (TallyStore *store, JsonObject *asset);
