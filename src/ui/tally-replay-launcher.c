@@ -97,6 +97,7 @@ static void
 show_progress_cb (gpointer user_data)
 {
   Launch *self = user_data;
+  GtkWidget *spinner;
 
   self->patience_id = 0;
   if (g_cancellable_is_cancelled (self->cancellable))
@@ -105,8 +106,10 @@ show_progress_cb (gpointer user_data)
   self->progress = GTK_WINDOW (g_object_ref (adw_message_dialog_new (
       self->window, _ ("Checking the new data"), _ ("Reading it and comparing its columns…"))));
   adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (self->progress), "close", _ ("Cancel"));
-  adw_message_dialog_set_extra_child (ADW_MESSAGE_DIALOG (self->progress),
-                                      g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL));
+  spinner = g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (spinner), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Working…"), -1);
+  adw_message_dialog_set_extra_child (ADW_MESSAGE_DIALOG (self->progress), spinner);
   g_signal_connect_object (self->progress, "unmap", G_CALLBACK (g_cancellable_cancel),
                            self->cancellable, G_CONNECT_SWAPPED);
   gtk_window_present (self->progress);

@@ -85,6 +85,22 @@ tally_markup_label_new (const char *markup)
   return label;
 }
 
+static void
+follow_expander_cb (GtkExpander *expander)
+{
+  if (gtk_expander_get_child (expander) != NULL)
+    gtk_widget_set_visible (gtk_expander_get_child (expander),
+                            gtk_expander_get_expanded (expander));
+}
+
+void
+tally_expander_guard_focus (GtkExpander *expander)
+{
+  g_signal_connect (expander, "notify::expanded", G_CALLBACK (follow_expander_cb), NULL);
+  g_signal_connect (expander, "notify::child", G_CALLBACK (follow_expander_cb), NULL);
+  follow_expander_cb (expander);
+}
+
 void
 tally_box_append_and_show (GtkBox *box, GtkWidget *child)
 {

@@ -26,3 +26,6 @@ void tally_copy_text (GtkWidget *widget, const char *text);
 
 /* As in "3.1 s". */
 char *tally_format_duration (gint64 duration_ms);
+
+/* Call it for every expander, or Shift+Tab goes into its child even while that is put away. */
+void tally_expander_guard_focus (GtkExpander *expander);

@@ -45,6 +45,7 @@ add_call (TallyRepeatedSteps *self, TallyEvent *call)
   tally_set_accessible_name (expander, "%s", summary);
   g_signal_connect_object (expander, "notify::expanded", G_CALLBACK (expanded_cb), call,
                            G_CONNECT_DEFAULT);
+  tally_expander_guard_focus (GTK_EXPANDER (expander));
   tally_box_append_and_show (GTK_BOX (self), expander);
 }
 

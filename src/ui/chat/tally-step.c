@@ -298,6 +298,8 @@ static void
 tally_step_init (TallyStep *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  tally_expander_guard_focus (self->expander);
+  tally_expander_guard_focus (self->request_expander);
 
   self->events = g_ptr_array_new ();
   self->detailed = g_ptr_array_new ();

@@ -113,6 +113,7 @@ static void
 tally_trace_init (TallyTrace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  tally_expander_guard_focus (self->expander);
 
   self->pending = g_ptr_array_new ();
   self->final_files = g_ptr_array_new ();
