@@ -87,8 +87,8 @@ def test_marks_in_the_window(window, server):
                 return text.getText(*text.getSelection(0))
         return None
 
-    def follow_link(start):
-        window.click(re.compile(f"^{start}"))
+    def follow_link(start, key="shift+Tab"):
+        window.tab_to(re.compile(f"^{start}"), key)
         window.keys("ctrl+a", "Tab", "Return")
 
     with socket.create_server(("127.0.0.1", 0)) as pictures:
@@ -117,7 +117,7 @@ def test_marks_in_the_window(window, server):
         window.wait_for_text(f"{remote}/page")
         window.keys("Escape")
         window.wait_until_gone("Open this web address?")
-        follow_link("Files:")
+        follow_link("Files:", "Tab")
         window.choose_file("Save file", saved := window.app.home / "saved.txt", save=True)
         window.wait(lambda: saved.exists() and saved.read_text() == "kept")
 

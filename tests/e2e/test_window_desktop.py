@@ -8,7 +8,6 @@ from pathlib import Path
 
 from support.accessibility import unnamed_controls
 from support.scripted_server import run, say
-from support.window import states_of
 
 PLOT = 'df.plot.bar(x="shop", title="Totals")\ndf'
 CELLS = "shop\ttotal\nnorth\t3\nsouth\t4\n"
@@ -19,19 +18,6 @@ LONG_TURN_S = 5
 def assert_named(window):
     [unnamed] = window.wait(lambda: [unnamed_controls(window.root)])
     assert not unnamed, "\n".join(unnamed)
-
-
-def tab_to(window, name, key="Tab"):
-    def has_focus():
-        return any("focused" in states_of(node) for node in targets)
-
-    window.find(name)
-    targets = window.find_all(name)
-    for _ in range(40):
-        if has_focus():
-            return
-        window.xdotool("key", key, "sleep", 0.1)
-    raise AssertionError(f"{key} does not reach {name}")
 
 
 def drag_out(window, name):
@@ -60,7 +46,7 @@ def test_main_job_by_keyboard_with_everything_named(window, server):
     window.focus()
     assert_named(window)
 
-    tab_to(window, "Instructions", "shift+Tab")
+    window.tab_to("Instructions", "shift+Tab")
     window.keys("x", "ctrl+r")
     window.find("Prepared")
     window.wait_for_state("Message", "focused")
@@ -71,15 +57,15 @@ def test_main_job_by_keyboard_with_everything_named(window, server):
     answer = window.find(ANSWER).queryComponent()
     window.wait(lambda: answer.getExtents(window.desktop.atspi.WINDOW_COORDS).height > 30)
 
-    tab_to(window, re.compile("^Trace"), "shift+Tab")
+    window.tab_to(re.compile("^Trace"), "shift+Tab")
     window.keys("Return")
-    tab_to(window, re.compile("^Step 1"))
+    window.tab_to(re.compile("^Step 1"))
     window.keys("Return")
     window.find("Code")
     assert_named(window)
 
     saved = window.app.home / "saved.png"
-    tab_to(window, "Save image")
+    window.tab_to("Save image")
     window.keys("Return")
     window.choose_file("Save file", saved, save=True)
     window.wait(lambda: saved.exists() and saved.read_bytes().endswith(b"IEND\xaeB`\x82"))

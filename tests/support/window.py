@@ -239,6 +239,8 @@ class Window:
         self.xdotool("click", 1)
 
     def send_to_background(self):
+        # With no window manager, nothing gave the focus back when a dialog closed.
+        self.focus()
         root = self.xdotool("search", "--maxdepth", 0, "--name", "").split()[0]
         self.xdotool("mousemove", 1279, 899, "windowfocus", root)
 
@@ -259,6 +261,16 @@ class Window:
     def keys(self, *keys):
         self.focus()
         self.xdotool("key", "--delay", 60, *keys)
+
+    def tab_to(self, name, key="Tab"):
+        self.find(name)
+        targets = self.find_all(name)
+        self.focus()
+        for _ in range(40):
+            if any("focused" in states_of(node) for node in targets):
+                return
+            self.xdotool("key", key, "sleep", 0.1)
+        raise AssertionError(f"{key} does not reach {name}")
 
     def paste(self, content, target="UTF8_STRING"):
         self.desktop.copy(content, target)
