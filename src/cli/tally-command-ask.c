@@ -12,7 +12,6 @@
 #include <glib/gi18n.h>
 
 #define NOT_GIVEN G_MININT64
-#define FILE_AGENT_ID "file"
 
 typedef struct
 {
@@ -50,7 +49,7 @@ parse_options (Options *options, int argc, char **argv, GError **error)
   /* Text is taken as file names are, so that it stays UTF-8 in the C locale of a scheduled job. */
   const GOptionEntry entries[] = {
     { "agent", 0, 0, G_OPTION_ARG_FILENAME, &options->agent,
-      N_ ("The agent to ask, by name or as an agent file"), "NAME|FILE.json" },
+      N_ ("The agent to ask, by name or as an agent file"), "NAME[:VERSION|:ALIAS]|FILE.json" },
     { "attach", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->code_files,
       N_ ("Attach a file to the Code Interpreter"), "FILE" },
     { "attach-to-chat", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->chat_files,
@@ -90,48 +89,6 @@ parse_options (Options *options, int argc, char **argv, GError **error)
   return complete;
 }
 
-static TallyAgentRecord *
-read_agent_file (const char *path, GError **error)
-{
-  g_autoptr (TallyAgent) agent = NULL;
-  g_autofree char *text = NULL;
-
-  if (!g_file_get_contents (path, &text, NULL, error))
-    return NULL;
-
-  /* Windows editors start the file with a byte order mark. */
-  agent = tally_agent_new_from_json (text + (g_str_has_prefix (text, "\ufeff") ? 3 : 0), error);
-  if (agent == NULL)
-    {
-      g_prefix_error (error, "%s: ", path);
-      return NULL;
-    }
-
-  return tally_agent_record_new (FILE_AGENT_ID, agent, agent);
-}
-
-/* `resumed` may be NULL. */
-static TallyAgentRecord *
-find_agent (TallyStore *store, const char *name, TallyConversation *resumed, GError **error)
-{
-  g_autoptr (GPtrArray) records = NULL;
-  TallyAgentRecord *record = NULL;
-
-  if (name != NULL && g_pattern_match_simple ("*.json", name))
-    return read_agent_file (name, error);
-
-  records = tally_agents_load (store, error);
-  if (records == NULL)
-    return NULL;
-
-  if (name == NULL && resumed != NULL)
-    record = tally_agents_find_id (records, tally_conversation_get_agent_id (resumed));
-  if (record == NULL)
-    record = tally_agents_find_name (records, name, error);
-
-  return record != NULL ? g_object_ref (record) : NULL;
-}
-
 static gboolean
 apply_limit (TallyAgent *agent, const char *property, gint64 value, GError **error)
 {
@@ -145,20 +102,21 @@ open_chat (TallyStore *store, const Options *options, GError **error)
 {
   g_autoptr (TallyConversation) conversation = NULL;
   g_autoptr (TallyAgentRecord) record = NULL;
+  g_autoptr (TallyAgent) found = NULL;
   g_autoptr (TallyAgent) agent = NULL;
 
   if (options->resume && (conversation = tally_command_load_chat (store, NULL, error)) == NULL)
     return NULL;
 
-  record = find_agent (store, options->agent, conversation, error);
-  if (record == NULL)
+  found = tally_agents_resolve (store, options->agent, conversation, &record, error);
+  if (found == NULL)
     return NULL;
 
-  if (tally_agent_record_get_unprepared (record))
+  if (tally_agent_get_version (found) == 0 && tally_agent_record_get_unprepared (record))
     tally_print_message ("%s", _ ("This agent has saved changes that are not prepared yet. It runs "
                                   "as it was last prepared."));
 
-  agent = tally_agent_with_options (tally_agent_record_get_prepared (record), &options->model);
+  agent = tally_agent_with_options (found, &options->model);
   if (!apply_limit (agent, "step-timeout", options->step_timeout_s, error)
       || !apply_limit (agent, "memory", options->memory_mb, error)
       || !apply_limit (agent, "max-steps", options->max_steps, error)

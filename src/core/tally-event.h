@@ -19,7 +19,7 @@ typedef enum
   TALLY_EVENT_ATTACHMENT,
   /* name: the user took this attachment away. */
   TALLY_EVENT_DETACHMENT,
-  /* text. Starts a turn.
+  /* text; agent_version and agent_alias (as for an answer: who was asked). Starts a turn.
    * repeated: it only heads n_steps calls that are run again on a new file. No model takes part,
    * so the turn has no request and no answer. The first has method (see tally-method.h). */
   TALLY_EVENT_QUESTION,
@@ -57,7 +57,8 @@ typedef enum
    * and hint (what the model is told). */
   TALLY_EVENT_DRAFT,
   /* text (Markdown); numbers, links and unread (the check's verdicts, which tally-answer.h reads);
-   * from_draft (no better one came). Ends a turn. */
+   * from_draft (no better one came); agent_version (the published version that gave it; none for
+   * the agent's draft) and agent_alias (what that was asked for by). Ends a turn. */
   TALLY_EVENT_ANSWER,
   /* text; remedy (a TALLY_REMEDY_*). Ends a turn, which can be resumed. */
   TALLY_EVENT_FAILURE,

@@ -35,6 +35,7 @@ library_sources += files(
   'tally-unread.c',
   'tally-upload-queue.c',
   'tally-upload.c',
+  'tally-versions.c',
   'tally-workspace-agents.c',
   'tally-workspace.c',
 )

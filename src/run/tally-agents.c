@@ -3,6 +3,7 @@
 #include "run/tally-agents.h"
 
 #include "base/tally-text.h"
+#include "run/tally-versions.h"
 
 #include <glib/gi18n.h>
 
@@ -66,6 +67,110 @@ tally_agents_find_name (GPtrArray *records, const char *name, GError **error)
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                _ ("There is no agent named “%s”. Your agents are: %s."), name, known->str);
   return NULL;
+}
+
+static TallyAgentRecord *
+read_agent_file (const char *path, GError **error)
+{
+  g_autoptr (TallyAgent) agent = NULL;
+  g_autofree char *text = NULL;
+
+  if (!g_file_get_contents (path, &text, NULL, error))
+    return NULL;
+
+  /* Windows editors start the file with a byte order mark. */
+  agent = tally_agent_new_from_json (text + (g_str_has_prefix (text, "\ufeff") ? 3 : 0), error);
+  if (agent == NULL)
+    {
+      g_prefix_error (error, "%s: ", path);
+      return NULL;
+    }
+
+  return tally_agent_record_new (TALLY_FILE_AGENT_ID, agent, agent);
+}
+
+/* A name may hold a colon of its own, so the whole is tried first. */
+static TallyAgentRecord *
+find_versioned_name (GPtrArray *records, const char *wanted, const char **which, GError **error)
+{
+  const char *colon = strrchr (wanted, ':');
+  g_autofree char *name = NULL;
+
+  *which = TALLY_DRAFT_NAME;
+  if (colon == NULL || tally_agents_find_name (records, wanted, NULL) != NULL)
+    return tally_agents_find_name (records, wanted, error);
+
+  *which = colon + 1;
+  name = g_strndup (wanted, colon - wanted);
+  return tally_agents_find_name (records, name, error);
+}
+
+/* A chat notes only the numbers of its versions, so they must be its own agent's. */
+static gboolean
+check_can_resume (TallyConversation *resumed,
+                  TallyAgentRecord *record,
+                  TallyAgent *agent,
+                  GError **error)
+{
+  if (resumed == NULL || tally_agent_get_version (agent) == 0
+      || g_str_equal (tally_conversation_get_agent_id (resumed),
+                      tally_agent_record_get_id (record)))
+    return TRUE;
+
+  g_set_error_literal (
+      error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+      _ ("A chat cannot go on with a version of another agent. Start a new chat."));
+  return FALSE;
+}
+
+static TallyAgent *
+resolve_stored (TallyStore *store,
+                const char *wanted,
+                TallyConversation *resumed,
+                TallyAgentRecord **record,
+                GError **error)
+{
+  g_autoptr (GPtrArray) records = tally_agents_load (store, error);
+  g_autofree char *text = wanted != NULL ? g_utf8_make_valid (wanted, -1) : NULL;
+  g_autoptr (TallyAgent) agent = NULL;
+  const char *which = TALLY_DRAFT_NAME;
+  TallyAgentRecord *found = NULL;
+
+  if (records == NULL)
+    return NULL;
+
+  if (text == NULL && resumed != NULL)
+    found = tally_agents_find_id (records, tally_conversation_get_agent_id (resumed));
+
+  if (found != NULL)
+    agent = tally_versions_dup_agent_of_chat (store, found, resumed, error);
+  else
+    {
+      found = text != NULL ? find_versioned_name (records, text, &which, error)
+                           : tally_agents_find_name (records, NULL, error);
+      if (found != NULL)
+        agent = tally_versions_dup_agent (store, found, which, error);
+    }
+
+  if (agent == NULL || !check_can_resume (resumed, found, agent, error))
+    return NULL;
+
+  *record = g_object_ref (found);
+  return g_steal_pointer (&agent);
+}
+
+TallyAgent *
+tally_agents_resolve (TallyStore *store,
+                      const char *wanted,
+                      TallyConversation *resumed,
+                      TallyAgentRecord **record,
+                      GError **error)
+{
+  if (wanted == NULL || !g_str_has_suffix (wanted, ".json"))
+    return resolve_stored (store, wanted, resumed, record, error);
+
+  *record = read_agent_file (wanted, error);
+  return *record != NULL ? tally_agent_copy (tally_agent_record_get_prepared (*record)) : NULL;
 }
 
 TallyAgent *

@@ -14,5 +14,17 @@ TallyAgentRecord *tally_agents_find_id (GPtrArray *records, const char *id);
  * first one if the user has deleted that. */
 TallyAgentRecord *tally_agents_find_name (GPtrArray *records, const char *name, GError **error);
 
+/* The ID of the record that stands for an agent file. */
+#define TALLY_FILE_AGENT_ID "file"
+
+/* A copy of the agent that `wanted` stands for: NAME[:VERSION or ALIAS], or FILE.json. A name
+ * alone, or with :DRAFT, is the prepared draft. NULL is whoever held `resumed`, at that version, or
+ * if that is NULL too the built-in agent. On success the caller also owns `record`, for its ID. */
+TallyAgent *tally_agents_resolve (TallyStore *store,
+                                  const char *wanted,
+                                  TallyConversation *resumed,
+                                  TallyAgentRecord **record,
+                                  GError **error);
+
 /* A copy of `agent` with the model that the options ask for. */
 TallyAgent *tally_agent_with_options (TallyAgent *agent, const TallyModelOptions *options);

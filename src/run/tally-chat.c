@@ -5,6 +5,7 @@
 #include "base/tally-text.h"
 #include "run/tally-chat-private.h"
 #include "run/tally-turn.h"
+#include "run/tally-versions.h"
 #include "store/tally-store-branches.h"
 
 #include <glib/gi18n.h>
@@ -163,12 +164,14 @@ static void
 start_turn (TallyChat *self)
 {
   const char *question = g_task_get_task_data (self->ask_task);
+  g_autoptr (JsonObject) fields =
+      tally_versions_stamp (tally_json_new ("s:text", question, NULL), tally_chat_get_agent (self));
   GError *error = NULL;
 
   tally_chat_warm_up_python (self);
   if (question != NULL
-      && !tally_chat_append (self, tally_event_new (TALLY_EVENT_QUESTION, "s:text", question, NULL),
-                             &error))
+      && !tally_chat_append (
+          self, tally_event_new_full (TALLY_EVENT_QUESTION, g_get_real_time (), fields), &error))
     {
       end_asking (self, error);
       return;

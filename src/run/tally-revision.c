@@ -55,13 +55,15 @@ carry_attachments (GPtrArray *events, TallyConversation *conversation, guint pos
 static TallyEvent *
 new_revised_event (TallyEvent *event, const char *text)
 {
-  g_autoptr (JsonObject) fields = NULL;
+  g_autoptr (JsonObject) fields = tally_json_copy (tally_event_get_fields (event));
   g_autofree char *clean = tally_text_sanitize (text, -1);
 
   if (is_kind (event, TALLY_EVENT_QUESTION))
-    return tally_event_new (TALLY_EVENT_QUESTION, "s:text", clean, NULL);
+    {
+      json_object_set_string_member (fields, "text", clean);
+      return tally_event_new_full (TALLY_EVENT_QUESTION, g_get_real_time (), fields);
+    }
 
-  fields = tally_json_copy (tally_event_get_fields (event));
   json_object_set_string_member (tally_json_get_object (fields, "arguments"), "code", clean);
   json_object_set_string_member (fields, "summary", _ ("Ran the code as you edited it"));
   json_object_set_boolean_member (fields, "edited", TRUE);

@@ -9,6 +9,7 @@
 #include "run/tally-ending.h"
 #include "run/tally-request.h"
 #include "run/tally-revision.h"
+#include "run/tally-versions.h"
 
 #include <glib/gi18n.h>
 
@@ -114,6 +115,7 @@ checked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
       has_steps_left (self) && tally_runtime_get_call_style (self->runtime) != TALLY_CALLS_UNSET;
   TallyEvent *draft = tally_draft_new (self->conversation, fields, can_compute);
 
+  tally_versions_stamp (fields, tally_runtime_get_agent (self->runtime));
   if (self->keeps_draft)
     json_object_set_boolean_member (fields, "from_draft", TRUE);
 

@@ -7,6 +7,7 @@ library_sources += files(
   'tally-store-analyses.c',
   'tally-store-branches.c',
   'tally-store-deleting.c',
+  'tally-store-versions.c',
   'tally-store.c',
   'tally-sweep.c',
 )
