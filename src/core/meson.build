@@ -3,6 +3,7 @@ library_sources += files(
   'tally-agent.c',
   'tally-answer.c',
   'tally-asset.c',
+  'tally-attachment-order.c',
   'tally-branches.c',
   'tally-claims.c',
   'tally-conversation.c',

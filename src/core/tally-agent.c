@@ -156,6 +156,7 @@ read_model (TallyAgent *self, JsonObject *file, GError **error)
   model = tally_model_choice_new (provider, endpoint,
                                   tally_json_get_string (file, "foundationModel"), context_tokens);
   tally_model_choice_set_profile (model, tally_json_get_string (file, "awsProfile"));
+  model->is_foreign = tally_json_get_boolean (file, "foreignEndpoint");
   g_value_take_boxed (&self->values[PROP_MODEL], model);
   return TRUE;
 }
@@ -169,6 +170,8 @@ write_model (const TallyModelChoice *model, JsonObject *file)
   json_object_set_int_member (file, "contextTokens", model->context_tokens);
   if (*model->profile != '\0')
     json_object_set_string_member (file, "awsProfile", model->profile);
+  if (model->is_foreign)
+    json_object_set_boolean_member (file, "foreignEndpoint", TRUE);
 }
 
 static void

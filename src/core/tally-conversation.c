@@ -2,6 +2,8 @@
 
 #include "core/tally-conversation.h"
 
+#include "core/tally-attachment-order.h"
+
 struct _TallyConversation
 {
   GObject parent_instance;
@@ -21,12 +23,26 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (TallyConversation,
                                G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
 
+static guint
+find_place (GListModel *attachments, TallyEvent *event)
+{
+  for (guint i = 0; i < g_list_model_get_n_items (attachments); i++)
+    {
+      g_autoptr (TallyEvent) other = g_list_model_get_item (attachments, i);
+
+      if (tally_attachment_goes_before (event, other))
+        return i;
+    }
+
+  return g_list_model_get_n_items (attachments);
+}
+
 static void
 track_attachments (TallyConversation *self, TallyEvent *event)
 {
   const char *name = tally_event_get_string (event, "name");
   TallyEvent *earlier = tally_conversation_get_attachment (self, name);
-  guint position = g_list_model_get_n_items (G_LIST_MODEL (self->attachments));
+  guint position = find_place (G_LIST_MODEL (self->attachments), event);
 
   if (earlier != NULL)
     g_list_store_find (self->attachments, earlier, &position);

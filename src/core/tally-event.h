@@ -13,7 +13,7 @@ typedef enum
    * tables: [a profile from tally_table_dup_profile(), plus path and size (of the clean table),
    * source (the path of the delimited text that was read) and, from a workbook, sheet].
    * The first table has the attachment's name; the others are named "NAME:SHEET".
-   * It replaces an earlier attachment of the same name.
+   * It replaces an earlier attachment of the same name. One of the agent's own has agent_file.
    * A file that an analysis was run on again, and each of its tables, has former_names: what the
    * code of repeated turns calls it, in input/ and in `tables`. */
   TALLY_EVENT_ATTACHMENT,

@@ -34,6 +34,7 @@ tally_model_choice_new (TallyProvider provider,
   self->model = g_strdup (model != NULL ? model : "");
   self->context_tokens = context_tokens;
   self->profile = g_strdup ("");
+  self->is_foreign = FALSE;
 
   return self;
 }
@@ -45,6 +46,7 @@ tally_model_choice_copy (const TallyModelChoice *self)
       tally_model_choice_new (self->provider, self->endpoint, self->model, self->context_tokens);
 
   tally_model_choice_set_profile (copy, self->profile);
+  copy->is_foreign = self->is_foreign;
 
   return copy;
 }
@@ -63,7 +65,7 @@ tally_model_choice_equal (const TallyModelChoice *a, const TallyModelChoice *b)
 {
   return a->provider == b->provider && g_str_equal (a->endpoint, b->endpoint)
          && g_str_equal (a->model, b->model) && a->context_tokens == b->context_tokens
-         && g_str_equal (a->profile, b->profile);
+         && g_str_equal (a->profile, b->profile) && a->is_foreign == b->is_foreign;
 }
 
 void
@@ -171,6 +173,7 @@ tally_model_options_apply (const TallyModelOptions *self, const TallyModelChoice
                                     self->model ?: choice->model,
                                     (guint) self->context_tokens ?: choice->context_tokens);
   tally_model_choice_set_profile (applied, self->profile ?: choice->profile);
+  applied->is_foreign = choice->is_foreign && self->endpoint == NULL;
 
   return applied;
 }

@@ -22,6 +22,9 @@ typedef struct
   guint context_tokens;
   /* For Bedrock: the AWS profile, or "" for the environment's. */
   char *profile;
+  /* An agent file gave the endpoint, not the user. It gets only a key that was entered for it, and
+   * none of the environment's. */
+  gboolean is_foreign;
 } TallyModelChoice;
 
 #define TALLY_MAX_CONTEXT_TOKENS 10000000

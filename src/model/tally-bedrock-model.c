@@ -114,7 +114,17 @@ sign_in (GTask *task, const char *key, Call plan)
 
   g_task_set_task_data (task, call, (GDestroyNotify) call_free);
 
-  if (key != NULL && *profile == '\0')
+  /* A signature comes with the access key's ID and the session token. */
+  if (key == NULL && get_choice (task)->is_foreign)
+    {
+      g_task_return_new_error (task, TALLY_MODEL_ERROR, TALLY_MODEL_ERROR_KEY, "%s",
+                               _ ("This address came from an agent file, so your AWS sign-in is "
+                                  "not sent to it. If you trust it, enter it yourself in the "
+                                  "model settings or with --endpoint."));
+      return;
+    }
+
+  if (key != NULL && (*profile == '\0' || get_choice (task)->is_foreign))
     call->key = g_strdup (key);
   else if (self->credentials != NULL && tally_aws_credentials_are_worth_keeping (self->credentials))
     call->credentials = tally_aws_credentials_ref (self->credentials);

@@ -133,6 +133,9 @@ get_key_variable (const TallyModelChoice *choice)
     [TALLY_PROVIDER_BEDROCK] = "AWS_BEARER_TOKEN_BEDROCK",
   };
 
+  if (choice->is_foreign)
+    return NULL;
+
   return choice->provider == TALLY_PROVIDER_OPENAI ? tally_presets_get_key_variable (choice)
                                                    : variables[choice->provider];
 }

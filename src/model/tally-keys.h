@@ -14,7 +14,8 @@ void tally_keys_store_async (const TallyModelChoice *choice,
                              gpointer user_data);
 gboolean tally_keys_store_finish (GAsyncResult *result);
 
-/* The stored key, else the one in the provider's usual environment variable, else NULL. */
+/* The stored key, else the one in the provider's usual environment variable unless the choice is
+ * foreign, else NULL. */
 void tally_keys_lookup_async (const TallyModelChoice *choice,
                               GCancellable *cancellable,
                               GAsyncReadyCallback callback,

@@ -8,6 +8,8 @@
 #define OLLAMA_CLOUD_HOST "ollama.com"
 /* Ollama passes requests for a model with such a tag on to its makers' servers. */
 #define OLLAMA_CLOUD_TAG_PATTERN ":(.*-)?cloud$"
+#define BEDROCK_ORIGIN_PATTERN                                                                     \
+  "^https://bedrock-runtime(-fips)?\\.[a-z]{2,4}(-[a-z]+)+-[0-9]+\\.amazonaws\\.com\\z"
 
 static const TallyPreset presets[TALLY_N_SERVICES] = {
   { TALLY_SERVICE_OPENAI, TALLY_PROVIDER_OPENAI, "OpenAI", "https://api.openai.com/v1",
@@ -116,6 +118,26 @@ tally_presets_get_key_variable (const TallyModelChoice *choice)
     default:
       return NULL;
     }
+}
+
+gboolean
+tally_presets_is_own_address (const TallyModelChoice *choice)
+{
+  g_autoptr (GUri) uri = parse_endpoint (choice);
+  g_autofree char *origin = uri != NULL ? tally_http_dup_origin (uri) : NULL;
+  const TallyPreset *preset = find_by_address (uri);
+
+  if (uri == NULL || choice->provider == TALLY_PROVIDER_LOCAL)
+    return TRUE;
+  if (choice->provider == TALLY_PROVIDER_BEDROCK)
+    return g_regex_match_simple (BEDROCK_ORIGIN_PATTERN, origin, G_REGEX_RAW, 0);
+  if (!g_str_equal (g_uri_get_scheme (uri), "https")
+      || strchr (origin + strlen ("https:"), ':') != NULL)
+    return FALSE;
+  if (has_host (uri, OLLAMA_CLOUD_HOST))
+    return choice->provider == TALLY_PROVIDER_OPENAI;
+
+  return preset->key_page != NULL && preset->provider == choice->provider;
 }
 
 void

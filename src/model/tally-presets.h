@@ -37,6 +37,9 @@ const TallyPreset *tally_presets_find (const TallyModelChoice *choice);
 /* For TALLY_PROVIDER_OPENAI: the environment variable whose key may go to this address, or NULL. */
 const char *tally_presets_get_key_variable (const TallyModelChoice *choice);
 
+/* Whether it names no address, or just that of the hosted service whose key it would be sent. */
+gboolean tally_presets_is_own_address (const TallyModelChoice *choice);
+
 /* Where questions and the contents of files go. */
 typedef struct
 {

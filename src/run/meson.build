@@ -7,6 +7,7 @@ library_sources += files(
   'tally-backoff.c',
   'tally-budget.c',
   'tally-chat-files.c',
+  'tally-chat-own-files.c',
   'tally-chat.c',
   'tally-check.c',
   'tally-conduct.c',

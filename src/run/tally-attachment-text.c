@@ -3,6 +3,7 @@
 #include "run/tally-attachment-text.h"
 
 #include "base/tally-text.h"
+#include "core/tally-attachment-order.h"
 #include "table/tally-table.h"
 
 #define FIRST_TABLE_TOKENS 900
@@ -58,7 +59,10 @@ finish (GString *text, JsonObject *fields)
 {
   JsonObject *namesake = tally_json_get_object (fields, "namesake");
 
-  if (namesake != NULL)
+  if (json_object_has_member (fields, TALLY_AGENT_FILE_FIELD))
+    append_quoted (text, "", tally_json_get_string (fields, "name"),
+                   " is your own reference file, not the user's. Use it when a question needs it.");
+  else if (namesake != NULL)
     {
       append_quoted (text, "The user's name for ", tally_json_get_string (fields, "name"), "");
       append_quoted (text, " is also ", tally_json_get_string (namesake, "name"), ".");

@@ -10,6 +10,9 @@ tally_chat_attach_async (
 {
   g_autoptr (TallyUpload) upload = tally_upload_new (file, use);
 
+  /* They come first, and keep their names. The question tries again, and reports a failure. */
+  if (!tally_chat_get_busy (self))
+    tally_chat_follow_own_files (self, NULL);
   tally_upload_queue_add (tally_chat_get_upload_queue (self), upload,
                           g_task_new (self, NULL, callback, user_data));
   tally_chat_warm_up_python (self);

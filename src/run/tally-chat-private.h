@@ -3,7 +3,7 @@
 #include "run/tally-chat.h"
 #include "run/tally-upload-queue.h"
 
-/* For tally-chat-files.c. */
+/* For the other files of TallyChat. */
 
 TallyUploadQueue *tally_chat_get_upload_queue (TallyChat *self);
 
@@ -12,3 +12,7 @@ gboolean tally_chat_append (TallyChat *self, TallyEvent *new_event, GError **err
 
 /* Unless the chat is busy or closed, or its agent runs no code. */
 void tally_chat_warm_up_python (TallyChat *self);
+
+/* Starts to attach those of the agent's own files that the chat lacks, and takes away those that
+ * the agent no longer has. Only between turns. */
+gboolean tally_chat_follow_own_files (TallyChat *self, GError **error);

@@ -205,7 +205,7 @@ delete_if_unused (TallyChat *self)
 }
 
 static void
-upload_ended_cb (const GError *error, gpointer user_data)
+upload_ended_cb (TallyUpload *upload, const GError *error, gpointer user_data)
 {
   TallyChat *self = user_data;
   gboolean was_last = tally_upload_queue_is_empty (self->uploads);
@@ -214,7 +214,10 @@ upload_ended_cb (const GError *error, gpointer user_data)
     tally_chat_warm_up_python (self);
 
   /* Asked without its file, the question would get a confident answer about nothing. */
-  if (is_waiting_for_uploads (self) && error != NULL)
+  if (is_waiting_for_uploads (self) && error != NULL
+      && tally_upload_get_agent_file (upload) != NULL)
+    end_asking (self, g_error_copy (error));
+  else if (is_waiting_for_uploads (self) && error != NULL)
     hold_back_question (self);
   else if (is_waiting_for_uploads (self) && was_last)
     start_turn (self);
@@ -235,6 +238,8 @@ checked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       g_set_object (&self->runtime, TALLY_RUNTIME (source));
       g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_AGENT]);
+      if (!tally_chat_get_busy (self) && tally_conversation_get_length (self->conversation) > 0)
+        tally_chat_follow_own_files (self, NULL);
     }
 
   return_outcome (task, error);
@@ -447,6 +452,8 @@ tally_chat_ask_async (TallyChat *self,
                       GAsyncReadyCallback callback,
                       gpointer user_data)
 {
+  GError *error = NULL;
+
   g_return_if_fail (!tally_chat_get_busy (self));
   g_return_if_fail (question != NULL || tally_conversation_is_unanswered (self->conversation));
 
@@ -454,8 +461,11 @@ tally_chat_ask_async (TallyChat *self,
   if (question != NULL)
     g_task_set_task_data (self->ask_task, tally_text_sanitize (question, -1), g_free);
 
+  tally_chat_follow_own_files (self, &error);
   notify_busy (self);
-  if (tally_upload_queue_is_empty (self->uploads))
+  if (error != NULL)
+    end_asking (self, error);
+  else if (tally_upload_queue_is_empty (self->uploads))
     start_turn (self);
 }
 

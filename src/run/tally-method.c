@@ -3,6 +3,7 @@
 #include "run/tally-method.h"
 
 #include "base/tally-text.h"
+#include "core/tally-attachment-order.h"
 #include "run/tally-assumptions.h"
 #include "run/tally-copied-numbers.h"
 #include "tools/tally-past-steps.h"
@@ -69,6 +70,10 @@ find_file (Builder *self, TallyEvent *attachment)
                                    list_names (tally_event_get_fields (attachment),
                                                is_known_by_name (self, attachment)),
                                    NULL));
+  if (tally_attachment_is_agents (attachment))
+    json_object_set_string_member (tally_json_get_object_at (self->files, n_files),
+                                   TALLY_AGENT_FILE_FIELD,
+                                   tally_event_get_string (attachment, TALLY_AGENT_FILE_FIELD));
   return n_files;
 }
 

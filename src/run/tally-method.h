@@ -7,7 +7,7 @@
  *
  *   agent_id
  *   files   for each file that the code had: former_names (what the code calls it), and name and
- *           path (of the latest file to play that part)
+ *           path (of the latest file to play that part); agent_file, if it is the agent's own
  *   events  in order, each with a kind:
  *           attachment  file (an index); tables, each with former_names, sheet and choices
  *           detachment  file

@@ -3,6 +3,7 @@
 #include "run/tally-replay-plan.h"
 
 #include "base/tally-files.h"
+#include "core/tally-attachment-order.h"
 #include "core/tally-tool-spec.h"
 #include "run/tally-attachment-text.h"
 #include "run/tally-attachment.h"
@@ -80,6 +81,12 @@ was_named (Part *part, const char *name)
   return FALSE;
 }
 
+static gboolean
+is_agents (Part *part)
+{
+  return json_object_has_member (part->file, TALLY_AGENT_FILE_FIELD);
+}
+
 static void
 list_parts (Planner *self)
 {
@@ -124,6 +131,10 @@ rate (Part *part, JsonObject *imported, gboolean by_name)
   for (guint i = 0; i < tally_json_get_length (profiles); i++)
     best =
         MAX (best, tally_rate_likeness (part->assumptions, tally_json_get_object_at (profiles, i)));
+
+  /* A price list is replaced only by name, or when nothing else is left to replace. */
+  if (is_agents (part) && !was_named (part, get_name (imported)))
+    return best / 4 - 0.5;
 
   return best + (by_name && was_named (part, get_name (imported)) ? 2 : 0);
 }
@@ -232,10 +243,17 @@ import_all (Planner *self, GPtrArray *files, GError **error)
           part->imported = import (self, earlier, get_name (part->file), error);
           if (part->imported == NULL)
             return FALSE;
-          tally_differences_add (self->differences.warnings,
-                                 _ ("No new file was given for “%s”, so it is used as it was."),
-                                 get_name (part->file));
         }
+
+      if (part->is_new)
+        json_object_remove_member (part->file, TALLY_AGENT_FILE_FIELD);
+      else if (is_agents (part))
+        json_object_set_member (part->imported, TALLY_AGENT_FILE_FIELD,
+                                json_object_dup_member (part->file, TALLY_AGENT_FILE_FIELD));
+      else
+        tally_differences_add (self->differences.warnings,
+                               _ ("No new file was given for “%s”, so it is used as it was."),
+                               get_name (part->file));
 
       make_name_unique (self, part);
       json_object_set_string_member (part->file, "name", get_name (part->imported));
@@ -334,10 +352,17 @@ new_opening (Planner *self)
       g_autofree char *now = tally_json_quote (get_name (part->imported));
       g_autofree char *before = tally_json_quote (get_first_name (part));
 
-      if (!part->is_new)
+      if (!part->is_new && !is_agents (part))
         continue;
 
       g_string_append_c (text, '\n');
+      if (is_agents (part))
+        {
+          g_string_append_printf (text, _ ("The agent’s own file “%s” is used as it was then."),
+                                  get_name (part->imported));
+          continue;
+        }
+
       g_string_append_printf (text, _ ("“%s” takes the place of the earlier “%s”."),
                               get_name (part->imported), get_first_name (part));
       g_string_append_printf (names, "%s replaces %s. ", now, before);

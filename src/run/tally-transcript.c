@@ -3,6 +3,7 @@
 #include "run/tally-transcript.h"
 
 #include "base/tally-text.h"
+#include "core/tally-attachment-order.h"
 #include "run/tally-attachment-text.h"
 #include "run/tally-text-call.h"
 #include "tools/tally-tool.h"
@@ -38,6 +39,8 @@ typedef struct
   TallyMessage *reply;
   /* The call that has no result yet. */
   TallyEvent *open_call;
+  /* From then on, none of the agent's own is `df`. */
+  gboolean has_users_table;
 } Builder;
 
 static void
@@ -181,8 +184,12 @@ tell_news (Builder *self)
       else
         tell_of_attachment (self, event);
 
-      if (tally_json_get_length (tally_event_get_tables (event)) > 0)
+      if (tally_json_get_length (tally_event_get_tables (event)) == 0)
+        continue;
+
+      if (!tally_attachment_is_agents (event) || !self->has_users_table)
         latest_table = tally_event_get_string (event, "name");
+      self->has_users_table |= !tally_attachment_is_agents (event);
     }
 
   if (latest_table != NULL)

@@ -2,6 +2,8 @@
 
 #include "run/tally-unread.h"
 
+#include "core/tally-attachment-order.h"
+
 /* A list of literals, or a table in a string. */
 #define TYPED_DATA "(?<![\\w\\])])\\[\\s*[[({]?\\s*[-\\d\"'][^],]{0,200},|StringIO|DataFrame\\("
 
@@ -115,6 +117,10 @@ is_about (const Turn *turn, TallyEvent *attachment, gboolean has_numbers)
 {
   if (mentions (turn, tally_event_get_string (attachment, "name")))
     return TRUE;
+
+  /* It comes with every chat, so its being there says nothing of the question. */
+  if (tally_attachment_is_agents (attachment))
+    return has_numbers && !turn->ever_read_any && mentions_column (turn, attachment);
 
   /* Code that needs no data, such as a list of primes, can come while a file is attached. */
   if (turn->read_any

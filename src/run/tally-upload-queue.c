@@ -90,7 +90,7 @@ read_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (!is_last)
     read_next (self);
-  self->ended (error, self->user_data);
+  self->ended (TALLY_UPLOAD (source), error, self->user_data);
 
   if (error != NULL)
     g_task_return_error (task, error);
@@ -132,6 +132,12 @@ tally_upload_queue_free (TallyUploadQueue *self)
   g_object_unref (self->conversation);
   g_object_unref (self->store);
   g_free (self);
+}
+
+TallyStore *
+tally_upload_queue_get_store (TallyUploadQueue *self)
+{
+  return self->store;
 }
 
 GListModel *

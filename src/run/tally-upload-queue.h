@@ -7,7 +7,7 @@
 typedef struct _TallyUploadQueue TallyUploadQueue;
 
 /* Called when an upload has ended and left the queue, before its task returns. */
-typedef void (*TallyUploadFunc) (const GError *error, gpointer user_data);
+typedef void (*TallyUploadFunc) (TallyUpload *upload, const GError *error, gpointer user_data);
 
 /* With `has_branches`, a table's earlier readings are kept, since a branch may need them. */
 TallyUploadQueue *tally_upload_queue_new (TallyStore *store,
@@ -16,6 +16,8 @@ TallyUploadQueue *tally_upload_queue_new (TallyStore *store,
                                           TallyUploadFunc ended,
                                           gpointer user_data);
 void tally_upload_queue_free (TallyUploadQueue *self);
+
+TallyStore *tally_upload_queue_get_store (TallyUploadQueue *self);
 
 /* Of TallyUpload. The first is being read. */
 GListModel *tally_upload_queue_get_uploads (TallyUploadQueue *self);

@@ -6,6 +6,7 @@
 #include "base/tally-files.h"
 #include "base/tally-full-disk.h"
 #include "base/tally-text.h"
+#include "core/tally-attachment-order.h"
 #include "run/tally-attachment.h"
 #include "run/tally-sheets.h"
 
@@ -26,6 +27,7 @@ struct _TallyUpload
   char *use;
   char *sheet;
   JsonObject *choices;
+  char *agent_file;
 
   /* Of the event to be. They belong to the thread while it runs. */
   JsonObject *fields;
@@ -63,7 +65,7 @@ begin_fields (TallyUpload *self, TallyConversation *conversation)
 {
   TallyEvent *namesake = tally_conversation_get_attachment (conversation, self->name);
   g_autoptr (GFile) parent = g_file_get_parent (self->file);
-  g_autofree char *origin = tally_dup_readable_name (parent);
+  g_autofree char *origin = tally_dup_readable_name (self->agent_file == NULL ? parent : NULL);
   JsonObject *other = NULL;
 
   if (namesake != NULL)
@@ -78,12 +80,13 @@ begin_fields (TallyUpload *self, TallyConversation *conversation)
         }
 
       g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_NAME]);
-      other = tally_json_new ("s:name", taken, "s:origin",
-                              tally_event_get_string (namesake, "origin"), NULL);
+      if (!tally_attachment_is_agents (namesake))
+        other = tally_json_new ("s:name", taken, "s:origin",
+                                tally_event_get_string (namesake, "origin"), NULL);
     }
 
   return tally_json_new ("s:name", self->name, "s:use", self->use, "s:origin", origin, "o:namesake",
-                         other, NULL);
+                         other, "s:" TALLY_AGENT_FILE_FIELD, self->agent_file, NULL);
 }
 
 /* An attachment that is gone by now has no tables, which the reading reports. */
@@ -124,7 +127,10 @@ read_in_thread (GTask *task, gpointer source, gpointer folder, GCancellable *can
 
   if (tally_is_full_disk (error))
     tally_set_full_disk_error (&error);
-  if (self->file != NULL)
+  if (self->agent_file != NULL)
+    /* Translators: the reason follows this. */
+    g_prefix_error (&error, _ ("The agent’s own file “%s” could not be read. "), self->name);
+  else if (self->file != NULL)
     /* Translators: the reason follows this. */
     g_prefix_error (&error, _ ("“%s” could not be attached. "), self->name);
 
@@ -156,6 +162,7 @@ tally_upload_finalize (GObject *object)
   g_free (self->name);
   g_free (self->use);
   g_free (self->sheet);
+  g_free (self->agent_file);
   g_clear_pointer (&self->choices, json_object_unref);
   g_clear_pointer (&self->fields, json_object_unref);
 
@@ -193,6 +200,22 @@ tally_upload_new (GFile *file, const char *use)
   self->name = tally_dup_readable_name (file);
 
   return self;
+}
+
+TallyUpload *
+tally_upload_new_own (GFile *file, const char *use, const char *identity)
+{
+  TallyUpload *self = tally_upload_new (file, use);
+
+  self->agent_file = g_strdup (identity);
+
+  return self;
+}
+
+const char *
+tally_upload_get_agent_file (TallyUpload *self)
+{
+  return self->agent_file;
 }
 
 TallyUpload *

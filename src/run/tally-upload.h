@@ -9,6 +9,10 @@ G_DECLARE_FINAL_TYPE (TallyUpload, tally_upload, TALLY, UPLOAD, GObject)
 
 TallyUpload *tally_upload_new (GFile *file, const char *use);
 
+/* One of the agent's own files. The getter gives its `identity`, and NULL for any other upload. */
+TallyUpload *tally_upload_new_own (GFile *file, const char *use, const char *identity);
+const char *tally_upload_get_agent_file (TallyUpload *self);
+
 /* See tally_chat_reread_async(). */
 TallyUpload *tally_upload_new_reread (const char *name, const char *sheet, JsonObject *choices);
 gboolean tally_upload_is_reread_of (TallyUpload *self, const char *name);

@@ -3,6 +3,7 @@
 #include "tools/tally-past-steps.h"
 
 #include "base/tally-text.h"
+#include "core/tally-attachment-order.h"
 #include "core/tally-tool-spec.h"
 
 #define MAX_NAMES 5000
@@ -29,7 +30,11 @@ has_name (gconstpointer attachment, gconstpointer name)
 static void
 follow_attachments (GPtrArray *attachments, TallyEvent *event)
 {
-  guint position = attachments->len;
+  guint position = 0;
+
+  while (position < attachments->len
+         && !tally_attachment_goes_before (event, attachments->pdata[position]))
+    position++;
 
   if (g_ptr_array_find_with_equal_func (attachments, tally_event_get_string (event, "name"),
                                         has_name, &position))

@@ -2,6 +2,7 @@
 
 #include "ui/chat/tally-chip.h"
 
+#include "core/tally-attachment-order.h"
 #include "run/tally-sheets.h"
 #include "run/tally-upload.h"
 #include "ui/chat/tally-chat-view.h"
@@ -116,6 +117,15 @@ show_attachment (TallyChip *self, TallyEvent *attachment)
   /* The button that takes the focus is the one inside. */
   tally_set_accessible_name (gtk_widget_get_first_child (self->warning_button),
                              _ ("Warnings about %s"), name);
+
+  if (tally_attachment_is_agents (attachment))
+    {
+      /* Translators: %s is the file's size. */
+      g_autofree char *marked = g_strdup_printf (_ ("Agent’s file · %s"), details);
+
+      gtk_label_set_text (self->details, marked);
+      gtk_widget_set_visible (self->remove_button, FALSE);
+    }
 
   gtk_widget_set_tooltip_text (self->remove_button, _ ("Remove"));
   tally_set_accessible_name (self->remove_button, _ ("Remove %s"), name);

@@ -2,6 +2,7 @@
 
 #include "ui/chat/tally-question.h"
 
+#include "core/tally-attachment-order.h"
 #include "ui/chat/tally-chat-widgets.h"
 #include "ui/chat/tally-chip.h"
 #include "ui/chat/tally-code-block.h"
@@ -37,6 +38,10 @@ prepend_attachment (TallyQuestion *self, TallyEvent *attachment)
   gtk_box_append (GTK_BOX (row), gtk_image_new_from_icon_name ("mail-attachment-symbolic"));
   gtk_box_append (GTK_BOX (row), g_object_new (GTK_TYPE_LABEL, "label", name, "ellipsize",
                                                PANGO_ELLIPSIZE_MIDDLE, NULL));
+  if (tally_attachment_is_agents (attachment))
+    gtk_box_append (GTK_BOX (row),
+                    g_object_new (GTK_TYPE_LABEL, "label", _ ("Agent’s file"), "css-classes",
+                                  (const char *[]){ "dim-label", NULL }, NULL));
   tally_button_open_file (GTK_BUTTON (button), G_OBJECT (attachment));
   gtk_box_prepend (self->files, button);
   gtk_widget_set_visible (GTK_WIDGET (self->files), TRUE);

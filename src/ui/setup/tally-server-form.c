@@ -7,6 +7,7 @@
 #include "model/tally-keys.h"
 #include "model/tally-presets.h"
 #include "model/tally-remote-model.h"
+#include "net/tally-http.h"
 #include "run/tally-runtime.h"
 #include "ui/setup/tally-name-picker.h"
 #include "ui/tally-rows.h"
@@ -50,6 +51,8 @@ struct _TallyServerForm
   gboolean finishing;
   /* The key in the form is stored, and nothing has been edited since. */
   gboolean key_is_accepted;
+  /* That of a foreign choice, until the user types another. */
+  char *foreign_origin;
 };
 
 G_DEFINE_FINAL_TYPE (TallyServerForm, tally_server_form, ADW_TYPE_BIN)
@@ -80,6 +83,23 @@ uses_profile (TallyServerForm *self)
   return is_bedrock (self) && adw_combo_row_get_selected (self->sign_in) == SIGN_IN_WITH_PROFILE;
 }
 
+static char *
+dup_origin (TallyServerForm *self)
+{
+  g_autofree char *endpoint = dup_trimmed (is_bedrock (self) ? self->region : self->address);
+  g_autoptr (GUri) uri = tally_http_parse_url (endpoint);
+
+  return uri != NULL ? tally_http_dup_origin (uri) : NULL;
+}
+
+static gboolean
+has_foreign_address (TallyServerForm *self)
+{
+  g_autofree char *origin = dup_origin (self);
+
+  return origin != NULL && g_strcmp0 (origin, self->foreign_origin) == 0;
+}
+
 static TallyModelChoice *
 read_choice (TallyServerForm *self)
 {
@@ -92,6 +112,7 @@ read_choice (TallyServerForm *self)
 
   if (uses_profile (self))
     tally_model_choice_set_profile (choice, *profile != '\0' ? profile : DEFAULT_PROFILE);
+  choice->is_foreign = has_foreign_address (self);
 
   return choice;
 }
@@ -374,6 +395,8 @@ edited_cb (TallyServerForm *self)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "server.forget", has_endpoint);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "server.test", is_whole);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "server.use", is_whole);
+  if (!has_foreign_address (self))
+    g_clear_pointer (&self->foreign_origin, g_free);
 }
 
 static void
@@ -439,6 +462,8 @@ tally_server_form_dispose (GObject *object)
       g_signal_handlers_disconnect_by_data (self->sign_in, self);
     }
   gtk_widget_dispose_template (GTK_WIDGET (object), TALLY_TYPE_SERVER_FORM);
+
+  g_clear_pointer (&self->foreign_origin, g_free);
 
   G_OBJECT_CLASS (tally_server_form_parent_class)->dispose (object);
 }
@@ -523,5 +548,7 @@ tally_server_form_show_choice (TallyServerForm *self, const TallyModelChoice *ch
   gtk_editable_set_text (self->profile, choice->profile);
   gtk_editable_set_text (self->model, choice->model);
   gtk_adjustment_set_value (self->context, choice->context_tokens);
+  g_free (self->foreign_origin);
+  self->foreign_origin = choice->is_foreign ? dup_origin (self) : NULL;
   show_fields (self);
 }
