@@ -22,6 +22,9 @@ struct _TallyPrinter
   gboolean is_repeated;
   char *turn_id;
   guint n_requests;
+  guint version;
+  /* It belongs to the question. */
+  const char *alias;
 };
 
 static void
@@ -91,6 +94,8 @@ print_event (TallyPrinter *self, guint position)
       if (self->is_repeated && !self->json)
         print_plainly ("# ", text);
       self->n_requests = 0;
+      self->version = tally_event_get_int (event, "agent_version");
+      self->alias = tally_event_get_string (event, "agent_alias");
       break;
     case TALLY_EVENT_REQUEST:
       self->n_requests++;
@@ -115,9 +120,10 @@ print_event (TallyPrinter *self, guint position)
     }
 
   if (self->json)
-    tally_trace_json_print_event (
-        &(TallyTracePlace){ self->conversation, self->turn_id, MAX (self->n_requests, 1) - 1 },
-        position);
+    tally_trace_json_print_event (&(TallyTracePlace){ self->conversation, self->turn_id,
+                                                      MAX (self->n_requests, 1) - 1, self->version,
+                                                      self->alias },
+                                  position);
 }
 
 static void

@@ -3,9 +3,8 @@
 #include "cli/tally-trace-json.h"
 
 #include "cli/tally-command.h"
+#include "store/tally-store-versions.h"
 
-/* Bedrock's name for the alias that runs an agent's prepared draft. */
-#define DRAFT_ALIAS "TSTALIASID"
 #define FAILURE_CODE 500
 
 static void
@@ -38,12 +37,15 @@ static void
 print_trace (const TallyTracePlace *place, TallyEvent *event, JsonObject *trace)
 {
   g_autofree char *time = format_time (tally_event_get_time_us (event));
+  g_autofree char *version =
+      place->version > 0 ? g_strdup_printf ("%u", place->version) : g_strdup (TALLY_DRAFT_NAME);
+  const char *alias = place->version > 0 ? place->alias : TALLY_DRAFT_ALIAS;
 
   print_object ("o:trace",
                 tally_json_new ("s:agentId", tally_conversation_get_agent_id (place->conversation),
-                                "s:agentAliasId", DRAFT_ALIAS, "s:agentVersion", "DRAFT",
-                                "s:sessionId", tally_conversation_get_id (place->conversation),
-                                "s:eventTime", time, "o:trace", trace, NULL));
+                                "s:agentAliasId", alias, "s:agentVersion", version, "s:sessionId",
+                                tally_conversation_get_id (place->conversation), "s:eventTime",
+                                time, "o:trace", trace, NULL));
 }
 
 static void

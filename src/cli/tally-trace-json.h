@@ -10,6 +10,9 @@ typedef struct
   TallyConversation *conversation;
   const char *turn_id;
   guint step;
+  /* Of the agent: 0 for the draft, and "" for a version that was asked for by its number. */
+  guint version;
+  const char *alias;
 } TallyTracePlace;
 
 /* Prints the event at `position`, if it has a shape there. A result's files must be in the

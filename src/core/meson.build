@@ -7,6 +7,7 @@ library_sources += files(
   'tally-branches.c',
   'tally-claims.c',
   'tally-conversation.c',
+  'tally-diff.c',
   'tally-event.c',
   'tally-markdown.c',
   'tally-model-choice.c',

@@ -230,3 +230,18 @@ tally_answer_list_findings (TallyEvent *answer)
 
   return findings;
 }
+
+char *
+tally_answer_dup_credit (TallyEvent *answer)
+{
+  guint version = tally_event_get_int (answer, "agent_version");
+
+  if (version == 0)
+    return NULL;
+  if (tally_event_has (answer, "agent_alias", ""))
+    return g_strdup_printf (_ ("Answered by version %u"), version);
+
+  /* Translators: %s is an alias. */
+  return g_strdup_printf (_ ("Answered by version %u (%s)"), version,
+                          tally_event_get_string (answer, "agent_alias"));
+}

@@ -177,12 +177,15 @@ static void
 read_answer (Reader *self, TallyEvent *answer)
 {
   g_autoptr (GPtrArray) findings = tally_answer_list_findings (answer);
+  g_autofree char *credit = tally_answer_dup_credit (answer);
 
   self->answered = TRUE;
   tally_parts_add_prose (self->turn->outcome, tally_answer_parse (answer, -1));
   for (guint i = 0; i < findings->len; i++)
     tally_parts_add_text (self->turn->outcome, TALLY_PART_WARNING,
                           tally_event_get_string (findings->pdata[i], "text"));
+  if (credit != NULL)
+    tally_parts_add_text (self->turn->outcome, TALLY_PART_CAPTION, credit);
 }
 
 static const char *

@@ -6,6 +6,7 @@ library_sources += files(
   'tally-attachment.c',
   'tally-backoff.c',
   'tally-budget.c',
+  'tally-changes.c',
   'tally-chat-files.c',
   'tally-chat-own-files.c',
   'tally-chat.c',
@@ -38,5 +39,6 @@ library_sources += files(
   'tally-upload.c',
   'tally-versions.c',
   'tally-workspace-agents.c',
+  'tally-workspace-versions.c',
   'tally-workspace.c',
 )

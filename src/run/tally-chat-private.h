@@ -3,7 +3,7 @@
 #include "run/tally-chat.h"
 #include "run/tally-upload-queue.h"
 
-/* For the other files of TallyChat. */
+/* For the other files of this folder. */
 
 TallyUploadQueue *tally_chat_get_upload_queue (TallyChat *self);
 
@@ -16,3 +16,6 @@ void tally_chat_warm_up_python (TallyChat *self);
 /* Starts to attach those of the agent's own files that the chat lacks, and takes away those that
  * the agent no longer has. Only between turns. */
 gboolean tally_chat_follow_own_files (TallyChat *self, GError **error);
+
+/* As a Prepare, without the check. A running turn keeps the agent that it started with. */
+void tally_chat_set_agent (TallyChat *self, TallyAgent *agent);

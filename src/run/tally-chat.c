@@ -422,6 +422,16 @@ tally_chat_prepare_finish (TallyChat *self, GAsyncResult *result, GError **error
 }
 
 void
+tally_chat_set_agent (TallyChat *self, TallyAgent *agent)
+{
+  g_autoptr (TallyRuntime) runtime = tally_runtime_new (agent, self->interpreter);
+
+  g_set_object (&self->runtime, runtime);
+  self->warmed_up = FALSE;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_AGENT]);
+}
+
+void
 tally_chat_warm_up (TallyChat *self)
 {
   tally_chat_warm_up_python (self);

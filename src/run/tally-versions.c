@@ -130,3 +130,21 @@ tally_versions_stamp (JsonObject *fields, TallyAgent *agent)
 
   return fields;
 }
+
+void
+tally_versions_restore (TallyAgentRecord *record, TallyAgent *agent)
+{
+  guint n_settings;
+  g_autofree GParamSpec **settings =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (agent), &n_settings);
+
+  for (guint i = 0; i < n_settings; i++)
+    {
+      g_auto (GValue) value = G_VALUE_INIT;
+
+      g_object_get_property (G_OBJECT (agent), settings[i]->name, &value);
+      if (!g_str_equal (settings[i]->name, "name"))
+        g_object_set_property (G_OBJECT (tally_agent_record_get_draft (record)), settings[i]->name,
+                               &value);
+    }
+}

@@ -21,3 +21,6 @@ TallyAgent *tally_versions_dup_agent_of_chat (TallyStore *store,
 
 /* Notes in the fields of a question or an answer which version `agent` is. Returns `fields`. */
 JsonObject *tally_versions_stamp (JsonObject *fields, TallyAgent *agent);
+
+/* Gives the record's draft the settings of `agent`, but for its name. */
+void tally_versions_restore (TallyAgentRecord *record, TallyAgent *agent);

@@ -2,7 +2,7 @@
 
 #include "run/tally-workspace.h"
 
-/* For tally-workspace-agents.c. */
+/* For the other tally-workspace-*.c. */
 
 GPtrArray *tally_workspace_list_records (TallyWorkspace *self);
 
@@ -10,3 +10,12 @@ GPtrArray *tally_workspace_list_records (TallyWorkspace *self);
 void tally_workspace_show (TallyWorkspace *self,
                            TallyAgentRecord *record,
                            TallyConversation *conversation);
+
+/* The same with a version of its agent, in place of the prepared one. */
+void tally_workspace_show_agent (TallyWorkspace *self,
+                                 TallyAgentRecord *record,
+                                 TallyAgent *agent,
+                                 TallyConversation *conversation);
+
+/* The open chat goes on with `agent`. */
+void tally_workspace_switch_agent (TallyWorkspace *self, TallyAgent *agent);

@@ -4,7 +4,9 @@
 
 #include "model/tally-model.h"
 #include "run/tally-agents.h"
+#include "run/tally-chat-private.h"
 #include "run/tally-revision.h"
+#include "run/tally-versions.h"
 
 #define SELECTED_SETTING "selected-agent"
 
@@ -17,6 +19,8 @@ struct _TallyWorkspace
   GListStore *records;
   TallyAgentRecord *record;
   TallyChat *chat;
+  /* Where the draft is being checked, while the open chat is with a version. */
+  TallyChat *trial;
   guint n_preparing;
 };
 
@@ -57,23 +61,39 @@ is_shown (TallyWorkspace *self, const char *id)
   return g_str_equal (id, tally_conversation_get_id (tally_chat_get_conversation (self->chat)));
 }
 
+static gboolean
+is_with_version (TallyWorkspace *self)
+{
+  return tally_agent_get_version (tally_chat_get_agent (self->chat)) > 0;
+}
+
+static void
+end_trial (TallyWorkspace *self)
+{
+  g_autoptr (TallyChat) trial = g_steal_pointer (&self->trial);
+
+  if (trial != NULL)
+    tally_chat_close (trial);
+}
+
 void
-tally_workspace_show (TallyWorkspace *self,
-                      TallyAgentRecord *record,
-                      TallyConversation *conversation)
+tally_workspace_show_agent (TallyWorkspace *self,
+                            TallyAgentRecord *record,
+                            TallyAgent *agent,
+                            TallyConversation *conversation)
 {
   const char *id = tally_agent_record_get_id (record);
-  g_autoptr (TallyAgent) agent =
-      tally_agent_with_options (tally_agent_record_get_prepared (record), &self->options);
+  g_autoptr (TallyAgent) in_effect = tally_agent_with_options (agent, &self->options);
   g_autoptr (TallyConversation) opened = conversation != NULL
                                              ? g_object_ref (conversation)
                                              : tally_store_new_conversation (self->store, id);
   /* Closed only after the next one exists, so that a local model stays loaded. */
   g_autoptr (TallyChat) previous = g_steal_pointer (&self->chat);
 
-  self->chat = tally_chat_new (self->store, opened, agent);
+  self->chat = tally_chat_new (self->store, opened, in_effect);
   if (previous != NULL)
     tally_chat_close (previous);
+  end_trial (self);
 
   if (g_set_object (&self->record, record))
     {
@@ -81,6 +101,23 @@ tally_workspace_show (TallyWorkspace *self,
       notify (self, PROP_RECORD);
     }
   notify (self, PROP_CHAT);
+  notify (self, PROP_NEEDS_MODEL);
+}
+
+void
+tally_workspace_show (TallyWorkspace *self,
+                      TallyAgentRecord *record,
+                      TallyConversation *conversation)
+{
+  tally_workspace_show_agent (self, record, tally_agent_record_get_prepared (record), conversation);
+}
+
+void
+tally_workspace_switch_agent (TallyWorkspace *self, TallyAgent *agent)
+{
+  g_autoptr (TallyAgent) in_effect = tally_agent_with_options (agent, &self->options);
+
+  tally_chat_set_agent (self->chat, in_effect);
   notify (self, PROP_NEEDS_MODEL);
 }
 
@@ -114,6 +151,14 @@ prepared_cb (GObject *source, GAsyncResult *result, gpointer user_data)
                                  tally_agent_record_get_saved (preparation->record),
                                  preparation->agent, &error))
     tally_agent_record_set_prepared (preparation->record, preparation->agent);
+
+  if (TALLY_CHAT (source) == self->trial)
+    {
+      /* The user may have gone back to the draft meanwhile. */
+      if (error == NULL && !is_with_version (self))
+        tally_workspace_switch_agent (self, preparation->agent);
+      end_trial (self);
+    }
 
   if (--self->n_preparing == 0)
     notify (self, PROP_PREPARING);
@@ -155,6 +200,7 @@ tally_workspace_finalize (GObject *object)
   TallyWorkspace *self = TALLY_WORKSPACE (object);
 
   g_clear_object (&self->chat);
+  g_clear_object (&self->trial);
   g_clear_object (&self->record);
   g_clear_object (&self->records);
   g_clear_object (&self->store);
@@ -179,6 +225,9 @@ tally_workspace_class_init (TallyWorkspaceClass *klass)
   properties[PROP_NEEDS_MODEL] = g_param_spec_boolean ("needs-model", NULL, NULL, FALSE, flags);
 
   g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  g_signal_new ("published", TALLY_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 }
 
 static void
@@ -212,6 +261,7 @@ void
 tally_workspace_close (TallyWorkspace *self)
 {
   tally_chat_close (self->chat);
+  end_trial (self);
   tally_store_empty_trash (self->store);
 }
 
@@ -293,7 +343,16 @@ tally_workspace_prepare_async (TallyWorkspace *self,
     notify (self, PROP_PREPARING);
 
   in_effect = tally_agent_with_options (preparation->agent, &self->options);
-  tally_chat_prepare_async (self->chat, in_effect, cancellable, prepared_cb,
+  end_trial (self);
+  if (is_with_version (self))
+    {
+      g_autoptr (TallyConversation) unused =
+          tally_store_new_conversation (self->store, tally_agent_record_get_id (self->record));
+
+      self->trial = tally_chat_new (self->store, unused, in_effect);
+    }
+
+  tally_chat_prepare_async (self->trial ?: self->chat, in_effect, cancellable, prepared_cb,
                             g_steal_pointer (&task));
 }
 
@@ -315,6 +374,7 @@ tally_workspace_open_chat (TallyWorkspace *self, const char *id, GError **error)
   g_autoptr (TallyConversation) conversation =
       tally_store_load_conversation (self->store, id, error);
   g_autoptr (GPtrArray) records = tally_workspace_list_records (self);
+  g_autoptr (TallyAgent) agent = NULL;
   TallyAgentRecord *record;
 
   if (conversation == NULL)
@@ -326,9 +386,13 @@ tally_workspace_open_chat (TallyWorkspace *self, const char *id, GError **error)
              == tally_conversation_get_length (tally_chat_get_conversation (self->chat)))
     return TRUE;
 
-  record = tally_agents_find_id (records, tally_conversation_get_agent_id (conversation));
-  tally_workspace_show (self, record != NULL ? record : self->record, conversation);
-  return TRUE;
+  record = tally_agents_find_id (records, tally_conversation_get_agent_id (conversation))
+               ?: self->record;
+  agent = tally_versions_dup_agent_of_chat (self->store, record, conversation, error);
+  if (agent != NULL)
+    tally_workspace_show_agent (self, record, agent, conversation);
+
+  return agent != NULL;
 }
 
 void
@@ -351,7 +415,9 @@ tally_workspace_revise (TallyWorkspace *self, guint position, const char *text, 
   g_autoptr (TallyConversation) branch =
       tally_revise (self->store, tally_chat_get_conversation (self->chat), position, text, error);
 
-  if (branch != NULL)
+  if (branch != NULL && is_with_version (self))
+    tally_workspace_show_agent (self, self->record, tally_chat_get_agent (self->chat), branch);
+  else if (branch != NULL)
     tally_workspace_show (self, self->record, branch);
 
   return branch != NULL;

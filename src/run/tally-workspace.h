@@ -8,7 +8,9 @@
  *   record       the selected TallyAgentRecord; never NULL
  *   chat         the open TallyChat; never NULL
  *   preparing    a Prepare is under way
- *   needs-model  the chat's agent has no model to try, as on a first start */
+ *   needs-model  the chat's agent has no model to try, as on a first start
+ *
+ * It emits "published" when the selected agent has got a new version. */
 #define TALLY_TYPE_WORKSPACE (tally_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (TallyWorkspace, tally_workspace, TALLY, WORKSPACE, GObject)
 
@@ -49,7 +51,8 @@ void tally_workspace_set_model (TallyWorkspace *self, const TallyModelChoice *ch
 /* Stores the draft of `record`. It needs a name. */
 gboolean tally_workspace_save (TallyWorkspace *self, TallyAgentRecord *record, GError **error);
 
-/* Saves the selected draft, checks it, and makes it what the chat uses.
+/* Saves the selected draft, checks it, and makes it what the chat uses, unless that is with a
+ * published version.
  * tally_get_remedy() gives the next step for an error. */
 void tally_workspace_prepare_async (TallyWorkspace *self,
                                     GCancellable *cancellable,
@@ -61,7 +64,7 @@ gboolean tally_workspace_prepare_finish (TallyWorkspace *self,
 
 void tally_workspace_new_chat (TallyWorkspace *self);
 
-/* Also selects its agent, if that still exists. */
+/* Also selects its agent, if that still exists, and goes on with the version that it was with. */
 gboolean tally_workspace_open_chat (TallyWorkspace *self, const char *id, GError **error);
 /* Whether it, or a branch of it, is the open chat. */
 gboolean tally_workspace_is_open (TallyWorkspace *self, const char *id);

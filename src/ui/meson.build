@@ -31,3 +31,4 @@ ui_sources += files(
 
 subdir('chat')
 subdir('preview')
+subdir('versions')

@@ -4,6 +4,7 @@
 
 #include "base/tally-files.h"
 #include "model/tally-model.h"
+#include "ui/versions/tally-versions-row.h"
 
 #include <glib/gi18n.h>
 
@@ -17,6 +18,7 @@ struct _TallyAgentBuilder
   GtkWidget *name;
   GtkWidget *description;
   AdwActionRow *model;
+  TallyVersionsRow *versions;
   GtkTextBuffer *instruction;
   GtkSwitch *code_interpreter;
   GtkSwitch *user_input;
@@ -43,10 +45,11 @@ describe_model (TallyAgentBuilder *self)
   const TallyModelChoice *draft = tally_agent_get_model (tally_agent_record_get_draft (record));
   const TallyModelChoice *prepared =
       tally_agent_get_model (tally_agent_record_get_prepared (record));
-  const TallyModelChoice *in_use =
-      tally_agent_get_model (tally_chat_get_agent (tally_workspace_get_chat (self->workspace)));
-  gboolean overridden =
-      tally_model_choice_equal (draft, prepared) && !tally_model_choice_equal (prepared, in_use);
+  TallyAgent *in_chat = tally_chat_get_agent (tally_workspace_get_chat (self->workspace));
+  const TallyModelChoice *in_use = tally_agent_get_model (in_chat);
+  gboolean overridden = tally_agent_get_version (in_chat) == 0
+                        && tally_model_choice_equal (draft, prepared)
+                        && !tally_model_choice_equal (prepared, in_use);
   g_autofree char *title = tally_model_dup_title (overridden ? in_use : draft);
 
   if (overridden)
@@ -145,11 +148,13 @@ tally_agent_builder_class_init (TallyAgentBuilderClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tally_agent_builder_dispose;
 
+  g_type_ensure (TALLY_TYPE_VERSIONS_ROW);
   gtk_widget_class_set_template_from_resource (widget_class, TALLY_RESOURCE_PATH
                                                "/window/tally-agent-builder.ui");
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, name);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, description);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, model);
+  gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, versions);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, instruction);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, code_interpreter);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, user_input);
@@ -193,6 +198,7 @@ tally_agent_builder_set_workspace (TallyAgentBuilder *self, TallyWorkspace *work
   g_signal_connect_object (workspace, "notify", G_CALLBACK (workspace_changed_cb), self,
                            G_CONNECT_SWAPPED);
   workspace_changed_cb (self);
+  tally_versions_row_set_workspace (self->versions, workspace);
 }
 
 void

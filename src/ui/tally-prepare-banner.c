@@ -4,6 +4,8 @@
 
 #include "base/tally-files.h"
 
+#include <glib/gi18n.h>
+
 struct _TallyPrepareBanner
 {
   AdwBin parent_instance;
@@ -11,6 +13,8 @@ struct _TallyPrepareBanner
   /* Template children */
   GtkWidget *outdated;
   GtkWidget *progress;
+  GtkWidget *with_version;
+  GtkLabel *version_label;
 
   /* Owned */
   TallyWorkspace *workspace;
@@ -24,10 +28,17 @@ update (TallyPrepareBanner *self)
 {
   TallyAgentRecord *record = tally_workspace_get_record (self->workspace);
   gboolean preparing = tally_workspace_get_preparing (self->workspace);
+  guint version =
+      tally_agent_get_version (tally_chat_get_agent (tally_workspace_get_chat (self->workspace)));
+  g_autofree char *text = g_strdup_printf (
+      _ ("This chat is with version %u of the agent, not with the draft."), version);
 
+  gtk_label_set_text (self->version_label, text);
+  gtk_widget_set_visible (self->with_version, version > 0);
   g_signal_group_set_target (self->record_signals, record);
   gtk_widget_set_visible (self->progress, preparing);
-  gtk_widget_set_visible (self->outdated, !preparing && tally_agent_record_get_unprepared (record));
+  gtk_widget_set_visible (self->outdated,
+                          !preparing && version == 0 && tally_agent_record_get_unprepared (record));
 }
 
 static void
@@ -53,6 +64,8 @@ tally_prepare_banner_class_init (TallyPrepareBannerClass *klass)
                                                "/window/tally-prepare-banner.ui");
   gtk_widget_class_bind_template_child (widget_class, TallyPrepareBanner, outdated);
   gtk_widget_class_bind_template_child (widget_class, TallyPrepareBanner, progress);
+  gtk_widget_class_bind_template_child (widget_class, TallyPrepareBanner, with_version);
+  gtk_widget_class_bind_template_child (widget_class, TallyPrepareBanner, version_label);
 }
 
 static void

@@ -28,7 +28,7 @@ revise (Reviser *self, guint position, const char *text)
   if (tally_workspace_revise (self->workspace, position, text, &error))
     gtk_widget_activate_action (GTK_WIDGET (self->view), "chat.resume", NULL);
   else
-    tally_alert_error (GTK_WIDGET (self->view), _ ("Could not start a new version"), error);
+    tally_alert_error (GTK_WIDGET (self->view), _ ("Could not start a new attempt"), error);
 }
 
 static void

@@ -1,4 +1,4 @@
-"""Correcting a chat in the real window: every earlier version stays reachable."""
+"""Correcting a chat in the real window: every earlier attempt stays reachable."""
 
 import re
 
@@ -27,7 +27,7 @@ def test_questions_answers_and_code_are_corrected(window, server):
     window.wait(lambda: len(window.find_all("Regenerate answer", is_pressable)) == 2)
     press_last(window, "Regenerate answer")
     window.wait_for_text("Twice the price.")
-    assert "It is 20." not in str(server.requests[-1]) and "Version 2 of 2" in window.text()
+    assert "It is 20." not in str(server.requests[-1]) and "Attempt 2 of 2" in window.text()
 
     press_last(window, "Edit question")
     assert window.read("Edit question") == "Double it"
@@ -51,6 +51,6 @@ def test_questions_answers_and_code_are_corrected(window, server):
     window.keep_screenshot("revise-versions")
 
     for number, answer in ((3, "It is 30."), (2, "Twice the price."), (1, "It is 20.")):
-        window.press("Earlier version")
-        window.wait_for_text(f"Version {number} of 4")
+        window.press("Earlier attempt")
+        window.wait_for_text(f"Attempt {number} of 4")
         assert answer in window.text()

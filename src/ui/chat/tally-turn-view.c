@@ -113,6 +113,7 @@ static void
 show_answer (TallyTurnView *self, TallyEvent *answer)
 {
   g_autoptr (GPtrArray) findings = tally_answer_list_findings (answer);
+  g_autofree char *credit = tally_answer_dup_credit (answer);
 
   self->answer_event = answer;
   tally_markdown_view_set_answer (self->answer, answer);
@@ -121,6 +122,8 @@ show_answer (TallyTurnView *self, TallyEvent *answer)
         self->findings,
         GTK_WIDGET (tally_notice_new (TALLY_SEVERITY_WARNING,
                                       tally_event_get_string (findings->pdata[i], "text"))));
+  if (credit != NULL)
+    gtk_box_append (GTK_BOX (self->answer_buttons), tally_text_label_new (credit, "answer-credit"));
 }
 
 static void

@@ -46,7 +46,7 @@ show_versions (TallyVersionBar *self, TallyChat *chat, guint position)
   if (versions->len < 2)
     return;
 
-  text = g_strdup_printf (_ ("Version %u of %u"), current + 1, versions->len);
+  text = g_strdup_printf (_ ("Attempt %u of %u"), current + 1, versions->len);
   gtk_label_set_text (self->label, text);
   point_at (self->earlier_button, versions, current - 1, turn);
   point_at (self->later_button, versions, current + 1, turn);

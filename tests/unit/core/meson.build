@@ -1,1 +1,1 @@
-programs = ['agent', 'conversation']
+programs = ['agent', 'conversation', 'diff']

@@ -1,1 +1,1 @@
-programs = ['chart-formats', 'check', 'text-call', 'preview', 'replay', 'revision', 'table-rows', 'transcript', 'workspace']
+programs = ['chart-formats', 'check', 'text-call', 'preview', 'replay', 'revision', 'table-rows', 'transcript', 'versions', 'workspace']
