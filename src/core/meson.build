@@ -13,5 +13,8 @@ library_sources += files(
   'tally-model-choice.c',
   'tally-numerals.c',
   'tally-python-tables.c',
+  'tally-test-attempt.c',
+  'tally-test-expectation.c',
+  'tally-test.c',
   'tally-wording.c',
 )

@@ -12,7 +12,7 @@
 /* Every stored text that can name an asset. */
 #define HOLDERS                                                                                    \
   "SELECT saved || prepared FROM agents UNION ALL SELECT agent FROM versions"                      \
-  " UNION ALL SELECT test FROM tests"
+  " UNION ALL SELECT plan FROM runs UNION ALL SELECT test FROM tests"
 
 /* Gives the digest of what it wrote, and its size. */
 static char *

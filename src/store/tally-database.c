@@ -35,7 +35,20 @@ static const char *const migrations[] = {
   "  PRIMARY KEY (agent_id, name),"
   "  FOREIGN KEY (agent_id, number) REFERENCES versions ON DELETE CASCADE);"
   "CREATE TABLE tests (id TEXT PRIMARY KEY,"
-  "  agent_id TEXT NOT NULL REFERENCES agents ON DELETE CASCADE, test TEXT NOT NULL);",
+  "  agent_id TEXT NOT NULL REFERENCES agents ON DELETE CASCADE, test TEXT NOT NULL);"
+  /* A run may be of an agent file, which has no row to refer to. */
+  "CREATE TABLE runs (id TEXT PRIMARY KEY, agent_id TEXT NOT NULL, started_us INTEGER NOT NULL,"
+  "  rotates INTEGER NOT NULL, outline TEXT NOT NULL, plan TEXT NOT NULL);"
+  "CREATE TRIGGER delete_runs AFTER DELETE ON agents"
+  "  BEGIN DELETE FROM runs WHERE agent_id = old.id; END;"
+  "CREATE TABLE attempts (run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,"
+  "  slot INTEGER NOT NULL, chat_id TEXT UNIQUE, outcome TEXT, result TEXT,"
+  "  PRIMARY KEY (run_id, slot));"
+  /* One that is only taken back is not worth rewriting the database for. */
+  "CREATE TRIGGER delete_attempt_chat AFTER DELETE ON attempts WHEN old.chat_id IS NOT NULL BEGIN"
+  "  INSERT OR IGNORE INTO deletions"
+  "    SELECT old.chat_id, NOT EXISTS (SELECT 1 FROM runs WHERE id = old.run_id);"
+  "  DELETE FROM conversations WHERE root_id = old.chat_id; END;",
 };
 
 /* The last connection to close would otherwise move the log into the file. */

@@ -1,6 +1,8 @@
 #include "config.h"
 
 #include "store/tally-store-private.h"
+#include "store/tally-store-runs.h"
+#include "store/tally-store-tests.h"
 
 /* The trash, and the quick half of deleting a conversation; tally-sweep.h has the other. */
 
@@ -90,7 +92,8 @@ gboolean
 tally_store_purge (TallyStore *self, const char *id, GError **error)
 {
   return !g_hash_table_remove (tally_store_get_trash (self), id)
-         || (tally_store_delete_agent (self, id, error)
+         || (tally_store_delete_agent (self, id, error) && tally_store_delete_test (self, id, error)
+             && tally_store_delete_run (self, id, error)
              && tally_store_delete_conversation (self, id, error));
 }
 

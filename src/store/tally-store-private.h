@@ -10,7 +10,8 @@
 
 /* A condition on a row of `conversations`. Its parameter is tally_store_dup_trash(). */
 #define TALLY_STORE_IS_LISTED                                                                      \
-  "title IS NOT NULL AND root_id NOT IN (SELECT root_id FROM conversations WHERE instr (?, id))"
+  "title IS NOT NULL AND root_id NOT IN (SELECT root_id FROM conversations WHERE instr (?, id))"   \
+  " AND NOT EXISTS (SELECT 1 FROM attempts WHERE chat_id = root_id)"
 
 sqlite3 *tally_store_get_database (TallyStore *self);
 const char *tally_store_get_folder (TallyStore *self);

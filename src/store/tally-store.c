@@ -264,7 +264,13 @@ tally_store_save_agent (
 gboolean
 tally_store_delete_agent (TallyStore *self, const char *id, GError **error)
 {
-  return tally_database_run (self->database, error, "DELETE FROM agents WHERE id = ?", "s", id);
+  if (!tally_database_run (self->database, error, "DELETE FROM agents WHERE id = ?", "s", id))
+    return FALSE;
+
+  /* The conversations of its test runs went with it. */
+  if (sqlite3_changes (self->database) > 0)
+    tally_store_finish_deletions (self);
+  return TRUE;
 }
 
 TallyConversation *
