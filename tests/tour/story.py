@@ -22,6 +22,11 @@ STORIES = {
         "wide": "The table has each station's mean for each hour until noon.",
         "heading": "What the file holds",
         "paragraph": "Each row is one day of one substance at one station, hour by hour. ",
+        "versions": [
+            ("For the monthly report", "Give the result first.\nRound to 2 decimals."),
+            ("Says what was left out", "Give the result first.\nRound to 1 decimal, and name gaps."),
+        ],
+        "aliases": ["approved", "trial"],
         "trace": "^Trace",
         "step": "^Step 1",
     },
@@ -34,6 +39,11 @@ STORIES = {
         "wide": "測定局ごとに、正午までの各時刻の平均を表にしました。",
         "heading": "ファイルの内容",
         "paragraph": "1行は、ある測定局のある物質について、1日分の値を1時間ごとに並べたものです。",
+        "versions": [
+            ("月次報告用", "結果を先に書く。\n小数第2位まで示す。"),
+            ("除いた値も伝える", "結果を先に書く。\n小数第1位まで示し、欠測も伝える。"),
+        ],
+        "aliases": ["本番", "試用"],
         "trace": "^トレース",
         "step": r"^ステップ\s?1",
     },

@@ -40,6 +40,7 @@ DOCS_PICTURES = {
     "attached": "pictures/attached.png",
     "trace": "pictures/trace.png",
     "chart": "window.png",
+    "versions": "pictures/versions.png",
 }
 
 
@@ -142,6 +143,36 @@ class Tour:
         self.scroll(WHEEL_UP)
         self.shoot("trace")
 
+    def publish_versions(self):
+        window, story = self.window, self.story
+        if self.size == SIZES["narrow"]:
+            self.press("Agent builder")
+        for number, (note, instructions) in enumerate(story["versions"], 1):
+            window.set_text(self.say("Instructions"), instructions)
+            window.set_text(self.say("Description"), note)
+            self.press("Versions")
+            window.set_text(self.say("Note for the new version"), note)
+            self.shoot(f"publishing-{number}")
+            self.press("Prepare and publish")
+            window.press(self.say("More for version %u") % number)
+            self.press("Add an alias…")
+            window.set_text(self.say("Alias"), story["aliases"][number - 1])
+            self.press("Add")
+            window.wait_until_gone(self.say("Alias"))
+            if number == 1:
+                window.keys("Escape")
+                window.wait_until_gone(self.say("Chat with version %u") % 1)
+        self.shoot("versions")
+        window.press(self.say("More for version %u") % 2)
+        self.visit("compared", "Differences", "Compare…")
+        window.press(self.say("Chat with version %u") % 1)
+        self.server.play(say(story["paragraph"]))
+        window.set_text(self.say("Message"), story["other_question"])
+        self.press("Send")
+        window.find(self.say("Copy answer"))
+        self.shoot("version-chat")
+        self.press("New chat")
+
     def meet_the_rest(self):
         window = self.window
         self.server.play(say(self.story["rationale"], fault="hang"))
@@ -185,6 +216,7 @@ def take(desktop, variant, folder, whole=True):
     try:
         tour.choose_a_model()
         tour.ask_for_a_chart()
+        tour.publish_versions()
         if whole:
             tour.meet_the_rest()
     finally:
