@@ -342,7 +342,7 @@ step_ended_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
   TallyInterpreter *self = g_task_get_source_object (task);
-  TallyOutcome *outcome = g_new0 (TallyOutcome, 1);
+  TallyStepOutcome *outcome = g_new0 (TallyStepOutcome, 1);
 
   stop_watching (self);
   outcome->reply = tally_channel_receive_finish (self->channel, result, NULL);
@@ -354,7 +354,7 @@ step_ended_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (outcome->lost)
     kill_cb (self);
-  g_task_return_pointer (task, outcome, (GDestroyNotify) tally_outcome_free);
+  g_task_return_pointer (task, outcome, (GDestroyNotify) tally_step_outcome_free);
 }
 
 static void
@@ -389,13 +389,13 @@ tally_interpreter_init (TallyInterpreter *self)
 }
 
 gboolean
-tally_outcome_was_cut_short (TallyOutcome *self)
+tally_step_outcome_was_cut_short (TallyStepOutcome *self)
 {
   return self->ending != TALLY_ENDING_OK && self->ending != TALLY_ENDING_ERROR;
 }
 
 void
-tally_outcome_free (TallyOutcome *self)
+tally_step_outcome_free (TallyStepOutcome *self)
 {
   g_free (self->output);
   g_free (self->error);
@@ -511,7 +511,7 @@ tally_interpreter_run_async (TallyInterpreter *self,
   receive (self, step_ended_cb, task);
 }
 
-TallyOutcome *
+TallyStepOutcome *
 tally_interpreter_run_finish (TallyInterpreter *self, GAsyncResult *result)
 {
   g_return_val_if_fail (g_task_is_valid (result, self), NULL);

@@ -30,12 +30,12 @@ typedef struct
   gint64 duration_ms;
   /* The worker's whole reply, which is untrusted and may be NULL. See docs/sandbox.md. */
   JsonObject *reply;
-} TallyOutcome;
+} TallyStepOutcome;
 
-gboolean tally_outcome_was_cut_short (TallyOutcome *self);
-void tally_outcome_free (TallyOutcome *self);
+gboolean tally_step_outcome_was_cut_short (TallyStepOutcome *self);
+void tally_step_outcome_free (TallyStepOutcome *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TallyOutcome, tally_outcome_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TallyStepOutcome, tally_step_outcome_free)
 
 /* One life of a Python worker that has proven its confinement. Dropping it ends its processes. */
 #define TALLY_TYPE_INTERPRETER (tally_interpreter_get_type ())
@@ -78,4 +78,4 @@ void tally_interpreter_run_async (TallyInterpreter *self,
                                   GCancellable *cancellable,
                                   GAsyncReadyCallback callback,
                                   gpointer user_data);
-TallyOutcome *tally_interpreter_run_finish (TallyInterpreter *self, GAsyncResult *result);
+TallyStepOutcome *tally_interpreter_run_finish (TallyInterpreter *self, GAsyncResult *result);

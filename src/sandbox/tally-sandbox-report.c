@@ -205,7 +205,7 @@ probed_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
   Trial *trial = g_task_get_task_data (task);
-  g_autoptr (TallyOutcome) outcome = tally_interpreter_run_finish (trial->interpreter, result);
+  g_autoptr (TallyStepOutcome) outcome = tally_interpreter_run_finish (trial->interpreter, result);
   gboolean held = outcome->ending == probes[trial->n_probed].ending && !outcome->lost;
 
   add_probe_check (trial, held ? TALLY_CHECK_PASSED : TALLY_CHECK_FAILED);

@@ -266,7 +266,7 @@ tally_python_step_collect (TallyPythonStep *self)
   guint n_taken;
 
   /* What a step that was cut short has written may be half a file. */
-  if (tally_outcome_was_cut_short (self->outcome))
+  if (tally_step_outcome_was_cut_short (self->outcome))
     return;
 
   changed = tally_outputs_list_changed (self->work, self->files_before);

@@ -39,7 +39,7 @@ append_clipped (GString *text, const char *output)
 }
 
 static const char *
-get_status (TallyOutcome *outcome)
+get_status (TallyStepOutcome *outcome)
 {
   switch (outcome->ending)
     {
@@ -111,7 +111,7 @@ get_restored_notice (TallyEnding ending)
 }
 
 static TallyEvent *
-new_notice (TallyOutcome *outcome)
+new_notice (TallyStepOutcome *outcome)
 {
   if (outcome->lost)
     return tally_event_new (TALLY_EVENT_NOTICE, "s:kind", TALLY_NOTICE_RESTARTED, "s:text",
@@ -166,7 +166,7 @@ append_files (GString *text, TallyPythonStep *step)
 
 /* Apart from the output, so that clipping it never loses one. */
 static void
-append_notes (GString *text, TallyOutcome *outcome)
+append_notes (GString *text, TallyStepOutcome *outcome)
 {
   JsonArray *notes = tally_json_get_array (outcome->reply, "notes");
 
@@ -183,7 +183,7 @@ append_notes (GString *text, TallyOutcome *outcome)
 static char *
 dup_text_for_model (TallyPythonStep *step, const char *error)
 {
-  TallyOutcome *outcome = step->outcome;
+  TallyStepOutcome *outcome = step->outcome;
   GString *text = g_string_new (NULL);
 
   if (!tally_text_is_blank (outcome->output))
@@ -200,7 +200,7 @@ dup_text_for_model (TallyPythonStep *step, const char *error)
   if (outcome->lost)
     append_line (text, "Python has ended, and this step's variables with it. Those of earlier "
                        "steps are rebuilt before your next code runs.");
-  else if (tally_outcome_was_cut_short (outcome))
+  else if (tally_step_outcome_was_cut_short (outcome))
     append_line (text, "Variables are restored to what they were before this step. No chart or "
                        "file from it was given to the user.");
 
@@ -251,13 +251,14 @@ list_read (TallyPythonStep *step)
 GPtrArray *
 tally_python_result_new (TallyPythonStep *step)
 {
-  TallyOutcome *outcome = step->outcome;
+  TallyStepOutcome *outcome = step->outcome;
   g_autofree char *error = dup_error (step);
   g_autofree char *text = dup_text_for_model (step, error);
   GPtrArray *events =
       new_events (get_status (outcome), outcome->output, error, text, outcome->duration_ms);
-  JsonObject *state =
-      tally_outcome_was_cut_short (outcome) ? NULL : tally_past_step_new_state (outcome->reply);
+  JsonObject *state = tally_step_outcome_was_cut_short (outcome)
+                          ? NULL
+                          : tally_past_step_new_state (outcome->reply);
 
   json_object_set_array_member (tally_event_get_fields (events->pdata[0]), "read",
                                 list_read (step));
@@ -267,7 +268,7 @@ tally_python_result_new (TallyPythonStep *step)
                               step->memory_mb);
   for (guint i = 0; i < step->files->len; i++)
     g_ptr_array_add (events, g_object_ref (step->files->pdata[i]));
-  if (tally_outcome_was_cut_short (outcome))
+  if (tally_step_outcome_was_cut_short (outcome))
     g_ptr_array_add (events, new_notice (outcome));
   if (step->lacked_room)
     g_ptr_array_add (events,

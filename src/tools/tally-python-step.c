@@ -235,7 +235,7 @@ tally_python_step_free (TallyPythonStep *self)
   json_object_unref (self->request);
   g_clear_object (&self->interpreter);
   g_clear_pointer (&self->files_before, g_hash_table_unref);
-  g_clear_pointer (&self->outcome, tally_outcome_free);
+  g_clear_pointer (&self->outcome, tally_step_outcome_free);
   g_ptr_array_unref (self->earlier_files);
   g_ptr_array_unref (self->files);
   g_ptr_array_unref (self->refusals);

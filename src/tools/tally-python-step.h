@@ -27,7 +27,7 @@ typedef struct
 
   TallyInterpreter *interpreter;
   GHashTable *files_before;
-  TallyOutcome *outcome;
+  TallyStepOutcome *outcome;
   /* File events, and a phrase for each file that could not become one. */
   GPtrArray *files;
   GPtrArray *refusals;

@@ -168,7 +168,7 @@ new_settlement (TallyRebuild *self)
 }
 
 static gboolean
-went_as_before (TallyPastStep *past, TallyOutcome *outcome)
+went_as_before (TallyPastStep *past, TallyStepOutcome *outcome)
 {
   return outcome->ending == TALLY_ENDING_OK
          && (past->succeeded ? tally_event_has (past->result, "output", outcome->output)
@@ -191,7 +191,7 @@ answered_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
   TallyRebuild *self = g_task_get_task_data (task);
-  TallyOutcome *outcome = self->current->outcome;
+  TallyStepOutcome *outcome = self->current->outcome;
   guint index = (self->n_sent - 1) / N_PHASES;
   GError *error = NULL;
 

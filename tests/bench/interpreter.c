@@ -19,7 +19,7 @@ time_step (TallyInterpreter *interpreter, const char *code)
       "s:code", code, "i:memory_mb", (gint64) MEMORY_MB, "i:disk_mb", (gint64) MEMORY_MB,
       "i:processes", (gint64) 128, "a:tables", json_array_new (), "s:df", "", NULL);
   g_autoptr (GAsyncResult) result = NULL;
-  g_autoptr (TallyOutcome) outcome = NULL;
+  g_autoptr (TallyStepOutcome) outcome = NULL;
 
   tally_interpreter_run_async (interpreter, request, TIMEOUT_S, NULL, tally_keep_result_cb,
                                &result);
