@@ -83,6 +83,7 @@ typedef enum
 #define TALLY_NOTICE_REPLAY_WARNING "replay-warning"
 #define TALLY_NOTICE_RETRYING "retrying"
 #define TALLY_NOTICE_SHORTENED "context-shortened"
+/* With remedy, if a failure was the cause. */
 #define TALLY_NOTICE_DRAFT_KEPT "draft-kept"
 /* These are no events, but findings of an answer. */
 #define TALLY_NOTICE_UNSUPPORTED_NUMBER "unsupported-number"

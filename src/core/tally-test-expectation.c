@@ -78,6 +78,10 @@ read_value (TallyExpectation *self, JsonObject *fields, const char *path, GError
       if (json_object_has_member (fields, "tolerance")
           && (!read_number (fields, "tolerance", &self->tolerance) || self->tolerance < 0))
         return refuse (error, path, "tolerance", _ ("%s must be a number, 0 or more."));
+      self->percent = tally_json_get_boolean (fields, "percent");
+      if (json_object_has_member (fields, "percent")
+          && get_type_of (fields, "percent") != G_TYPE_BOOLEAN)
+        return refuse (error, path, "percent", _ ("%s must be true or false."));
       return !json_object_has_member (fields, "label")
              || read_text (self, fields, path, "label", error);
 
@@ -115,7 +119,8 @@ check_members (TallyExpectationKind kind, JsonObject *fields, const char *path, 
   for (GList *link = names; link != NULL; link = link->next)
     if (!g_str_equal (link->data, keys[kind])
         && !(kind == TALLY_EXPECT_NUMBER
-             && (g_str_equal (link->data, "tolerance") || g_str_equal (link->data, "label"))))
+             && g_strv_contains ((const char *const[]){ "tolerance", "percent", "label", NULL },
+                                 link->data)))
       {
         g_autofree char *name = tally_text_shorten (link->data, SHOWN_CHARS);
 
@@ -139,7 +144,10 @@ tally_expectation_new (TallyExpectationKind kind, double number, double toleranc
 TallyExpectation *
 tally_expectation_copy (const TallyExpectation *self)
 {
-  return tally_expectation_new (self->kind, self->number, self->tolerance, self->text);
+  TallyExpectation *copy = g_memdup2 (self, sizeof *self);
+
+  copy->text = g_strdup (self->text);
+  return copy;
 }
 
 void
@@ -187,6 +195,8 @@ tally_expectation_to_fields (const TallyExpectation *self)
       json_object_set_double_member (fields, key, self->number);
       if (self->tolerance != 0)
         json_object_set_double_member (fields, "tolerance", self->tolerance);
+      if (self->percent)
+        json_object_set_boolean_member (fields, "percent", TRUE);
       if (*self->text != '\0')
         json_object_set_string_member (fields, "label", self->text);
     }
@@ -203,17 +213,25 @@ tally_expectation_to_fields (const TallyExpectation *self)
 }
 
 char *
-tally_expectation_describe (const TallyExpectation *self)
+tally_expectation_dup_range (const TallyExpectation *self)
 {
   g_autofree char *number = tally_expectation_format_number (self->number);
   g_autofree char *tolerance = tally_expectation_format_number (self->tolerance);
+
+  return g_strconcat (number, self->percent ? "%" : "", self->tolerance > 0 ? " ± " : NULL,
+                      tolerance, NULL);
+}
+
+char *
+tally_expectation_describe (const TallyExpectation *self)
+{
+  g_autofree char *number = tally_expectation_dup_range (self);
   g_autofree char *text = tally_text_shorten (self->text, SHOWN_CHARS);
 
   switch (self->kind)
     {
     case TALLY_EXPECT_NUMBER:
-      return self->tolerance > 0 ? g_strdup_printf (_ ("The number %s ± %s"), number, tolerance)
-                                 : g_strdup_printf (_ ("The number %s"), number);
+      return g_strdup_printf (_ ("The number %s"), number);
     case TALLY_EXPECT_TEXT:
       return g_strdup_printf (_ ("Says “%s”"), text);
     case TALLY_EXPECT_NO_TEXT:

@@ -5,7 +5,8 @@
 /* One thing that a test asks of an answer. Each kind has its form in the agent file. */
 typedef enum
 {
-  /* {"number": 42, "tolerance": 0.5, "label": "Total"}; the last two may be left out. */
+  /* {"number": 42, "tolerance": 0.5, "percent": true, "label": "Total"}; only the first is needed.
+   */
   TALLY_EXPECT_NUMBER,
   /* {"text": "Tenjin"} */
   TALLY_EXPECT_TEXT,
@@ -33,6 +34,8 @@ typedef struct
   /* Never NULL: the text, the file's name or pattern ("" for any), or the number's label, which is
    * only shown. */
   char *text;
+  /* The number and its tolerance are in percent. */
+  gboolean percent;
 } TallyExpectation;
 
 /* A NULL `text` stands for "". */
@@ -54,6 +57,9 @@ JsonObject *tally_expectation_to_fields (const TallyExpectation *self);
 
 /* In plain, translated words, such as "The number 42 ± 0.5". Without the label. */
 char *tally_expectation_describe (const TallyExpectation *self);
+
+/* Of a number: "42 ± 0.5" or "12%". */
+char *tally_expectation_dup_range (const TallyExpectation *self);
 
 /* A number for an entry or a sentence, and back. Parsing takes one number, as people write it:
  * 1,234.5  1.2万  １２％  ▲5. */

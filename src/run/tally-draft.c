@@ -70,5 +70,5 @@ tally_draft_new_kept_notice (TallyEvent *ending)
       tally_event_get_string (ending, "text"));
 
   return tally_event_new (TALLY_EVENT_NOTICE, "s:kind", TALLY_NOTICE_DRAFT_KEPT, "s:text", text,
-                          NULL);
+                          "s:remedy", tally_event_get_string (ending, "remedy"), NULL);
 }

@@ -10,7 +10,7 @@ typedef struct
   /* A number's text is its label: the words around it. */
   TallyExpectation *expectation;
   gboolean ticked;
-  /* Why it is not ticked, in a translated sentence, or NULL. */
+  /* What speaks against ticking it, in a translated sentence, or NULL. */
   char *note;
 } TallyProposal;
 
