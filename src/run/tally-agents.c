@@ -3,6 +3,7 @@
 #include "run/tally-agents.h"
 
 #include "base/tally-text.h"
+#include "run/tally-agent-file.h"
 #include "run/tally-versions.h"
 
 #include <glib/gi18n.h>
@@ -70,23 +71,13 @@ tally_agents_find_name (GPtrArray *records, const char *name, GError **error)
 }
 
 static TallyAgentRecord *
-read_agent_file (const char *path, GError **error)
+read_agent_file (TallyStore *store, const char *path, GError **error)
 {
-  g_autoptr (TallyAgent) agent = NULL;
-  g_autofree char *text = NULL;
+  g_autoptr (TallyAgentFile) file =
+      tally_agent_file_load (store, path, TALLY_AGENT_FILE_AGENT_ONLY, error);
 
-  if (!g_file_get_contents (path, &text, NULL, error))
-    return NULL;
-
-  /* Windows editors start the file with a byte order mark. */
-  agent = tally_agent_new_from_json (text + (g_str_has_prefix (text, "\ufeff") ? 3 : 0), error);
-  if (agent == NULL)
-    {
-      g_prefix_error (error, "%s: ", path);
-      return NULL;
-    }
-
-  return tally_agent_record_new (TALLY_FILE_AGENT_ID, agent, agent);
+  return file != NULL ? tally_agent_record_new (TALLY_FILE_AGENT_ID, file->agent, file->agent)
+                      : NULL;
 }
 
 /* A name may hold a colon of its own, so the whole is tried first. */
@@ -159,6 +150,14 @@ resolve_stored (TallyStore *store,
   return g_steal_pointer (&agent);
 }
 
+gboolean
+tally_agents_is_file (const char *wanted)
+{
+  const char *extension = wanted != NULL ? strrchr (wanted, '.') : NULL;
+
+  return extension != NULL && g_ascii_strcasecmp (extension, ".json") == 0;
+}
+
 TallyAgent *
 tally_agents_resolve (TallyStore *store,
                       const char *wanted,
@@ -166,10 +165,10 @@ tally_agents_resolve (TallyStore *store,
                       TallyAgentRecord **record,
                       GError **error)
 {
-  if (wanted == NULL || !g_str_has_suffix (wanted, ".json"))
+  if (!tally_agents_is_file (wanted))
     return resolve_stored (store, wanted, resumed, record, error);
 
-  *record = read_agent_file (wanted, error);
+  *record = read_agent_file (store, wanted, error);
   return *record != NULL ? tally_agent_copy (tally_agent_record_get_prepared (*record)) : NULL;
 }
 

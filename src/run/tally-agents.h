@@ -17,6 +17,9 @@ TallyAgentRecord *tally_agents_find_name (GPtrArray *records, const char *name, 
 /* The ID of the record that stands for an agent file. */
 #define TALLY_FILE_AGENT_ID "file"
 
+/* Whether `wanted`, which may be NULL, names an agent file rather than a stored agent. */
+gboolean tally_agents_is_file (const char *wanted);
+
 /* A copy of the agent that `wanted` stands for: NAME[:VERSION or ALIAS], or FILE.json. A name
  * alone, or with :DRAFT, is the prepared draft. NULL is whoever held `resumed`, at that version, or
  * if that is NULL too the built-in agent. On success the caller also owns `record`, for its ID. */
