@@ -23,9 +23,31 @@ static const struct Row
 typedef struct
 {
   const struct Row *row;
-  TallyFileEntryFunc visit;
+  TallyFileEntryFunc replace;
   gpointer user_data;
 } Walk;
+
+static gboolean
+replace_list (
+    const Walk *walk, JsonObject *holder, const char *key, const char *field, GError **error)
+{
+  JsonArray *list = tally_json_get_array (holder, key);
+  g_autoptr (JsonArray) replaced = json_array_new ();
+
+  for (guint i = 0; i < json_array_get_length (list); i++)
+    {
+      g_autofree char *item = g_strdup_printf ("%s[%u]", field, i);
+      JsonNode *entry = walk->replace (json_array_get_element (list, i), item, &walk->row->place,
+                                       walk->user_data, error);
+
+      if (entry == NULL)
+        return FALSE;
+      json_array_add_element (replaced, entry);
+    }
+
+  json_object_set_array_member (holder, key, g_steal_pointer (&replaced));
+  return TRUE;
+}
 
 static gboolean
 /* NOLINTNEXTLINE(misc-no-recursion) */
@@ -48,14 +70,14 @@ walk_list (const Walk *walk, JsonObject *holder, const char *path, guint depth, 
       return FALSE;
     }
 
+  if (place->steps[depth + 1] == NULL)
+    return replace_list (walk, holder, key, field, error);
+
   for (guint i = 0; i < json_array_get_length (list); i++)
     {
       g_autofree char *item = g_strdup_printf ("%s[%u]", field, i);
 
-      if (place->steps[depth + 1] != NULL
-              ? !walk_list (walk, tally_json_get_object_at (list, i), item, depth + 1, error)
-              : !walk->visit (json_array_get_element (list, i), item, place, walk->user_data,
-                              error))
+      if (!walk_list (walk, tally_json_get_object_at (list, i), item, depth + 1, error))
         return FALSE;
     }
 
@@ -63,13 +85,13 @@ walk_list (const Walk *walk, JsonObject *holder, const char *path, guint depth, 
 }
 
 gboolean
-tally_file_places_visit (JsonObject *fields,
-                         TallyFileEntryFunc visit,
-                         gpointer user_data,
-                         GError **error)
+tally_file_places_replace (JsonObject *fields,
+                           TallyFileEntryFunc replace,
+                           gpointer user_data,
+                           GError **error)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (rows); i++)
-    if (!walk_list (&(Walk){ &rows[i], visit, user_data }, fields, "", 0, error))
+    if (!walk_list (&(Walk){ &rows[i], replace, user_data }, fields, "", 0, error))
       return FALSE;
 
   return TRUE;

@@ -16,16 +16,17 @@ typedef struct
   gboolean needs_distinct_names;
 } TallyFilePlace;
 
-/* `field` is the entry's full path, such as "tests[2].files[0]". The function may put another value
- * into `entry`. */
-typedef gboolean (*TallyFileEntryFunc) (JsonNode *entry,
-                                        const char *field,
-                                        const TallyFilePlace *place,
-                                        gpointer user_data,
-                                        GError **error);
+/* Gives what takes the place of `entry`, or NULL with an error. `field` is the entry's full path,
+ * such as "tests[2].files[0]". */
+typedef JsonNode *(*TallyFileEntryFunc) (JsonNode *entry,
+                                         const char *field,
+                                         const TallyFilePlace *place,
+                                         gpointer user_data,
+                                         GError **error);
 
-/* Visits every entry until `visit` fails. A list that is none, or too long, is an error too. */
-gboolean tally_file_places_visit (JsonObject *fields,
-                                  TallyFileEntryFunc visit,
-                                  gpointer user_data,
-                                  GError **error);
+/* Replaces every entry, until `replace` fails. A list that is none, or too long, is an error too.
+ */
+gboolean tally_file_places_replace (JsonObject *fields,
+                                    TallyFileEntryFunc replace,
+                                    gpointer user_data,
+                                    GError **error);

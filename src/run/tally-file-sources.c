@@ -184,7 +184,7 @@ dup_entry (JsonNode *node)
       NULL);
 }
 
-static gboolean
+static JsonNode *
 find_cb (
     JsonNode *node, const char *field, const TallyFilePlace *place, gpointer data, GError **error)
 {
@@ -200,13 +200,13 @@ find_cb (
   gint64 size;
 
   if (!check_members (asset, field, place, error))
-    return FALSE;
+    return NULL;
 
   real = locate (self, path, &size, error);
   if (real == NULL)
     {
       name_field (error, field, path);
-      return FALSE;
+      return NULL;
     }
 
   json_object_remove_member (asset, "path");
@@ -215,7 +215,7 @@ find_cb (
   json_object_set_string_member (asset, "sha256", BLANK_DIGEST);
   json_object_set_int_member (asset, "size", size);
   if (!check_name (self, asset, field, place, error))
-    return FALSE;
+    return NULL;
 
   key = g_strconcat (tally_json_get_string (asset, "name"), real, NULL);
   source = g_hash_table_lookup (self->sources, key);
@@ -228,9 +228,9 @@ find_cb (
       self->n_bytes += size;
     }
 
-  json_node_init_object (node, asset);
-  g_ptr_array_add (source->assets, g_steal_pointer (&asset));
-  return check_totals (self, field, error);
+  g_ptr_array_add (source->assets, json_object_ref (asset));
+  return check_totals (self, field, error) ? json_node_init_object (json_node_alloc (), asset)
+                                           : NULL;
 }
 
 static gboolean
@@ -278,7 +278,7 @@ tally_file_sources_find (JsonObject *fields, const char *folder, GError **error)
     return refuse (error, g_strerror (errno));
 
   self->folder = g_strdup (real);
-  return tally_file_places_visit (fields, find_cb, self, error) ? g_steal_pointer (&self) : NULL;
+  return tally_file_places_replace (fields, find_cb, self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 gboolean
