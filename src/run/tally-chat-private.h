@@ -1,10 +1,12 @@
 #pragma once
 
 #include "run/tally-chat.h"
+#include "run/tally-runtime.h"
 #include "run/tally-upload-queue.h"
 
 /* For the other files of this folder. */
 
+TallyRuntime *tally_chat_get_runtime (TallyChat *self);
 TallyUploadQueue *tally_chat_get_upload_queue (TallyChat *self);
 
 /* Takes over the event. */

@@ -450,6 +450,12 @@ tally_chat_append (TallyChat *self, TallyEvent *new_event, GError **error)
   return tally_store_append (self->store, self->conversation, event, error);
 }
 
+TallyRuntime *
+tally_chat_get_runtime (TallyChat *self)
+{
+  return self->runtime;
+}
+
 TallyUploadQueue *
 tally_chat_get_upload_queue (TallyChat *self)
 {

@@ -134,14 +134,10 @@ gboolean
 tally_store_delete_run (TallyStore *self, const char *id, GError **error)
 {
   sqlite3 *database = tally_store_get_database (self);
-  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
   gboolean deleted;
   int lock;
 
-  if (!tally_database_query (database, tally_row_collect_text_cb, found, error,
-                             "SELECT id FROM runs WHERE id = ?", "s", id))
-    return FALSE;
-  if (found->len == 0)
+  if (!tally_store_has_run (self, id))
     return TRUE;
 
   lock = tally_store_lock_run (self, id, error);
@@ -163,12 +159,31 @@ tally_store_add_run (TallyStore *self,
                      JsonObject *plan,
                      GError **error)
 {
+  sqlite3 *database = tally_store_get_database (self);
   g_autofree char *outline = dup_outline (plan);
   g_autofree char *json = tally_json_to_string (plan, FALSE);
 
-  return tally_database_run (tally_store_get_database (self), error,
-                             "INSERT INTO runs VALUES (?, ?, ?, 0, ?, ?)", "ssiss", id, agent_id,
-                             started_us, outline, json);
+  if (!tally_database_run (database, error,
+                           "INSERT INTO runs SELECT ?1, ?2, ?3, 0, ?4, ?5"
+                           " WHERE ?2 GLOB ?6 OR ?2 IN (SELECT id FROM agents)",
+                           "ssisss", id, agent_id, started_us, outline, json, TALLY_RUN_FILE_PREFIX "*"))
+    return FALSE;
+  if (sqlite3_changes (database) > 0)
+    return TRUE;
+
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                       _ ("The tests cannot run, because their agent was deleted."));
+  return FALSE;
+}
+
+gboolean
+tally_store_has_run (TallyStore *self, const char *id)
+{
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
+
+  return !tally_database_query (tally_store_get_database (self), tally_row_collect_text_cb, found,
+                                NULL, "SELECT id FROM runs WHERE id = ?", "s", id)
+         || found->len > 0;
 }
 
 JsonObject *
@@ -264,6 +279,15 @@ tally_store_reset_attempt (
                                 "INSERT INTO attempts (run_id, slot, chat_id) VALUES (?, ?, ?)",
                                 "sis", id, (gint64) slot, conversation_id)
          || fail_to_store (cause, error);
+}
+
+gboolean
+tally_store_reset_errors (TallyStore *self, const char *id, GError **error)
+{
+  tally_store_queue_sweep (self);
+
+  return tally_database_run (tally_store_get_database (self), error,
+                             "DELETE FROM attempts WHERE run_id = ? AND outcome = 'error'", "s", id);
 }
 
 gboolean

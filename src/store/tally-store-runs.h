@@ -35,6 +35,8 @@ gboolean tally_store_add_run (TallyStore *self,
                               gint64 started_us,
                               JsonObject *plan,
                               GError **error);
+/* FALSE only if it is known to be gone. */
+gboolean tally_store_has_run (TallyStore *self, const char *id);
 /* The plan, plus agent_id and started_us. */
 JsonObject *tally_store_load_run (TallyStore *self, const char *id, GError **error);
 
@@ -57,5 +59,7 @@ gboolean tally_store_load_attempts (TallyStore *self,
  * out of the history. */
 gboolean tally_store_reset_attempt (
     TallyStore *self, const char *id, guint slot, const char *conversation_id, GError **error);
+/* Empties every slot whose attempt ended in an error. */
+gboolean tally_store_reset_errors (TallyStore *self, const char *id, GError **error);
 gboolean tally_store_save_attempt (
     TallyStore *self, const char *id, guint slot, const TallyAttempt *attempt, GError **error);

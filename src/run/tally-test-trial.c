@@ -1,0 +1,217 @@
+#include "config.h"
+
+#include "run/tally-test-trial.h"
+
+#include "run/tally-chat-private.h"
+#include "run/tally-test-judge.h"
+#include "store/tally-assets.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  TallyTest *test;
+  gulong stop_handler;
+
+  /* What comes next: of that question, that file; of the file before it, that reading. */
+  guint turn, file, reading;
+  /* What the latest file is called in the chat, which is another name if its own was taken. */
+  char *attached_name;
+
+  gint64 duration_us;
+} Trial;
+
+static void advance (GTask *task);
+
+static void
+trial_free (Trial *self)
+{
+  g_object_unref (self->test);
+  g_free (self->attached_name);
+  g_free (self);
+}
+
+static TallyConversation *
+get_conversation (GTask *task)
+{
+  return tally_chat_get_conversation (g_task_get_source_object (task));
+}
+
+/* Takes over the attempt, which may be NULL after cancelling. */
+static void
+end (GTask *task, TallyAttempt *attempt)
+{
+  Trial *self = g_task_get_task_data (task);
+
+  if (attempt != NULL)
+    attempt->duration_ms = self->duration_us / G_TIME_SPAN_MILLISECOND;
+
+  g_clear_signal_handler (&self->stop_handler, g_task_get_cancellable (task));
+  tally_chat_close (g_task_get_source_object (task));
+  g_task_return_pointer (task, attempt, (GDestroyNotify) tally_attempt_free);
+}
+
+static void
+end_with_error (GTask *task, const GError *error, const char *remedy)
+{
+  TallyConversation *conversation = get_conversation (task);
+  /* One without a question goes when its chat closes. */
+  gboolean is_kept = tally_conversation_get_last (conversation, TALLY_EVENT_QUESTION) != NULL;
+  TallyAttempt *attempt =
+      tally_attempt_new (is_kept ? tally_conversation_get_id (conversation) : "");
+
+  tally_attempt_set_error (attempt, g_strdup (error->message), remedy);
+  end (task, attempt);
+}
+
+static TallyAttempt *
+judge (GTask *task)
+{
+  Trial *self = g_task_get_task_data (task);
+  TallyAttempt *attempt =
+      tally_test_judge (get_conversation (task), tally_test_get_expectations (self->test));
+
+  for (guint i = 0; self->turn < tally_test_get_n_turns (self->test) && i < attempt->verdicts->len;
+       i++)
+    {
+      TallyVerdict *verdict = attempt->verdicts->pdata[i];
+      g_autofree char *reason = verdict->text;
+
+      /* Translators: %s is a sentence that says why. */
+      verdict->text = g_strdup_printf (_ ("Earlier question %u got no answer. %s"), self->turn, reason);
+    }
+
+  return attempt;
+}
+
+static void
+asked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  Trial *self = g_task_get_task_data (task);
+  TallyConversation *conversation = get_conversation (task);
+  g_autoptr (GError) error = NULL;
+  TallyEvent *question, *last;
+
+  if (!tally_chat_ask_finish (TALLY_CHAT (source), result, &error))
+    {
+      end_with_error (task, error, "");
+      return;
+    }
+
+  question = tally_conversation_get_last (conversation, TALLY_EVENT_QUESTION);
+  last = tally_conversation_get_event (conversation, tally_conversation_get_length (conversation) - 1);
+  self->duration_us += MAX (tally_event_get_time_us (last) - tally_event_get_time_us (question), 0);
+  self->turn++;
+  self->file = self->reading = 0;
+
+  if (self->turn == tally_test_get_n_turns (self->test)
+      || tally_conversation_is_unanswered (conversation))
+    end (task, judge (task));
+  else
+    advance (task);
+}
+
+static void
+attached_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  Trial *self = g_task_get_task_data (task);
+  g_autoptr (GError) error = NULL;
+
+  if (!tally_chat_attach_finish (TALLY_CHAT (source), result, &error))
+    {
+      end_with_error (task, error, "");
+      return;
+    }
+
+  g_free (self->attached_name);
+  self->attached_name = g_strdup (tally_event_get_string (
+      tally_conversation_get_last (get_conversation (task), TALLY_EVENT_ATTACHMENT), "name"));
+  advance (task);
+}
+
+static void
+attach (GTask *task, JsonObject *asset)
+{
+  TallyChat *chat = g_task_get_source_object (task);
+  TallyStore *store = tally_upload_queue_get_store (tally_chat_get_upload_queue (chat));
+  g_autoptr (GFile) file = tally_assets_dup_file (store, asset);
+  const char *use = tally_json_get_string (asset, "use");
+
+  tally_chat_attach_async (chat, file, *use != '\0' ? use : TALLY_USE_CODE, attached_cb,
+                           g_object_ref (task));
+}
+
+static void
+advance (GTask *task)
+{
+  Trial *self = g_task_get_task_data (task);
+  TallyChat *chat = g_task_get_source_object (task);
+  JsonArray *files = tally_test_get_turn_files (self->test, self->turn);
+  JsonObject *latest = self->file > 0 ? tally_json_get_object_at (files, self->file - 1) : NULL;
+  JsonObject *reading =
+      tally_json_get_object_at (tally_json_get_array (latest, "readings"), self->reading);
+
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (task)))
+    end (task, NULL);
+  else if (reading != NULL)
+    {
+      self->reading++;
+      tally_chat_reread_async (chat, self->attached_name, tally_json_get_string (reading, "sheet"),
+                               tally_json_get_object (reading, "choices"), attached_cb,
+                               g_object_ref (task));
+    }
+  else if (self->file < tally_json_get_length (files))
+    {
+      self->reading = 0;
+      attach (task, tally_json_get_object_at (files, self->file++));
+    }
+  else
+    tally_chat_ask_async (chat, tally_test_get_turn_prompt (self->test, self->turn), asked_cb,
+                          g_object_ref (task));
+}
+
+static void
+started_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  g_autoptr (GError) error = NULL;
+
+  if (tally_runtime_start_finish (TALLY_RUNTIME (source), result, &error))
+    advance (task);
+  else
+    end_with_error (task, error, tally_get_remedy (error));
+}
+
+TallyChat *
+tally_test_trial_new_chat (TallyStore *store, TallyConversation *conversation, TallyAgent *agent)
+{
+  return tally_chat_new (store, conversation, agent);
+}
+
+void
+tally_test_trial_async (TallyChat *chat,
+                        TallyTest *test,
+                        GCancellable *cancellable,
+                        GAsyncReadyCallback callback,
+                        gpointer user_data)
+{
+  GTask *task = g_task_new (chat, cancellable, callback, user_data);
+  Trial *self = g_new0 (Trial, 1);
+
+  self->test = g_object_ref (test);
+  self->stop_handler =
+      g_signal_connect_swapped (cancellable, "cancelled", G_CALLBACK (tally_chat_close), chat);
+  g_task_set_source_tag (task, tally_test_trial_async);
+  g_task_set_task_data (task, self, (GDestroyNotify) trial_free);
+
+  tally_chat_warm_up_python (chat);
+  tally_runtime_start_async (tally_chat_get_runtime (chat), cancellable, started_cb, task);
+}
+
+TallyAttempt *
+tally_test_trial_finish (GAsyncResult *result)
+{
+  return g_task_propagate_pointer (G_TASK (result), NULL);
+}
