@@ -1,4 +1,5 @@
 library_sources += files(
+  'tally-agent-options.c',
   'tally-cli.c',
   'tally-command-ask.c',
   'tally-command-doctor.c',
@@ -6,8 +7,12 @@ library_sources += files(
   'tally-command-history.c',
   'tally-command-inspect.c',
   'tally-command-replay.c',
+  'tally-command-test.c',
   'tally-command.c',
   'tally-printer.c',
   'tally-profile-text.c',
+  'tally-test-report-json.c',
+  'tally-test-report-junit.c',
+  'tally-test-report.c',
   'tally-trace-json.c',
 )

@@ -17,6 +17,7 @@ static const struct
   { "inspect", N_ ("Show how a file is read as a table"), tally_command_inspect },
   { "export", N_ ("Save a chat as a PDF, a web page or a notebook"), tally_command_export },
   { "replay", N_ ("Run a chat’s steps on a new file, with no model"), tally_command_replay },
+  { "test", N_ ("Run an agent’s tests"), tally_command_test },
   { "doctor", N_ ("Check that everything Sandtally needs is working"), tally_command_doctor },
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/tally-files.h"
 #include "base/tally-text.h"
+#include "cli/tally-agent-options.h"
 #include "cli/tally-command.h"
 #include "cli/tally-printer.h"
 #include "run/tally-agents.h"
@@ -11,33 +12,26 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 
-#define NOT_GIVEN G_MININT64
-
 typedef struct
 {
-  TallyModelOptions model;
+  TallyAgentOptions overrides;
   char *agent;
   GStrv code_files;
   GStrv chat_files;
   char *out_folder;
-  char *call_style;
   gboolean json;
   gboolean resume;
-  gint64 step_timeout_s;
-  gint64 memory_mb;
-  gint64 max_steps;
   GStrv prompts;
 } Options;
 
 static void
 options_clear (Options *options)
 {
-  tally_model_options_clear (&options->model);
+  tally_agent_options_clear (&options->overrides);
   g_free (options->agent);
   g_strfreev (options->code_files);
   g_strfreev (options->chat_files);
   g_free (options->out_folder);
-  g_free (options->call_style);
   g_strfreev (options->prompts);
 }
 
@@ -58,23 +52,13 @@ parse_options (Options *options, int argc, char **argv, GError **error)
       N_ ("Save charts and other files in this folder"), "DIR" },
     { "json", 0, 0, G_OPTION_ARG_NONE, &options->json, N_ ("Print every event as a line of JSON") },
     { "continue", 0, 0, G_OPTION_ARG_NONE, &options->resume, N_ ("Go on with the latest chat") },
-    { "step-timeout", 0, 0, G_OPTION_ARG_INT64, &options->step_timeout_s,
-      N_ ("Time limit for one step"), "SECONDS" },
-    { "memory", 0, 0, G_OPTION_ARG_INT64, &options->memory_mb, N_ ("Memory limit for the code"),
-      "MB" },
-    { "max-steps", 0, 0, G_OPTION_ARG_INT64, &options->max_steps,
-      N_ ("Most steps for one question"), "N" },
-    { "call-style", 0, 0, G_OPTION_ARG_FILENAME, &options->call_style,
-      N_ ("How the model sends its code"), "auto|native|fenced" },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->prompts, NULL,
       "PROMPT [PROMPT…]" },
     G_OPTION_ENTRY_NULL,
   };
   gboolean complete;
 
-  options->step_timeout_s = options->memory_mb = options->max_steps = NOT_GIVEN;
-  if (!tally_command_parse (argc, argv, entries, tally_model_options_new_group (&options->model),
-                            error))
+  if (!tally_agent_options_parse (&options->overrides, argc, argv, entries, error))
     return FALSE;
 
   complete = options->prompts != NULL;
@@ -87,14 +71,6 @@ parse_options (Options *options, int argc, char **argv, GError **error)
                          _ ("Give a question as UTF-8 text, as in: sandtally ask \"What is the "
                             "total?\" --attach sales.csv"));
   return complete;
-}
-
-static gboolean
-apply_limit (TallyAgent *agent, const char *property, gint64 value, GError **error)
-{
-  g_autofree char *flag = g_strconcat ("--", property, NULL);
-
-  return value == NOT_GIVEN || tally_agent_set_limit (agent, property, value, flag, error);
 }
 
 static TallyChat *
@@ -112,17 +88,8 @@ open_chat (TallyStore *store, const Options *options, GError **error)
   if (found == NULL)
     return NULL;
 
-  if (tally_agent_get_version (found) == 0 && tally_agent_record_get_unprepared (record))
-    tally_print_message ("%s", _ ("This agent has saved changes that are not prepared yet. It runs "
-                                  "as it was last prepared."));
-
-  agent = tally_agent_with_options (found, &options->model);
-  if (!apply_limit (agent, "step-timeout", options->step_timeout_s, error)
-      || !apply_limit (agent, "memory", options->memory_mb, error)
-      || !apply_limit (agent, "max-steps", options->max_steps, error)
-      || (options->call_style != NULL
-          && !tally_agent_set_option (agent, "call-style", options->call_style, "--call-style",
-                                      error)))
+  agent = tally_agent_options_apply (&options->overrides, record, found, error);
+  if (agent == NULL)
     return NULL;
 
   if (conversation == NULL)

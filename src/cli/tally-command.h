@@ -17,6 +17,7 @@ int tally_command_export (int argc, char **argv);
 int tally_command_history (int argc, char **argv);
 int tally_command_inspect (int argc, char **argv);
 int tally_command_replay (int argc, char **argv);
+int tally_command_test (int argc, char **argv);
 
 /* Parses the options. `group` may be NULL, and is taken over. Arguments that are not options must
  * be claimed by a G_OPTION_REMAINING entry. */

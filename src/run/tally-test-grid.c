@@ -26,10 +26,11 @@ check_size (JsonObject *plan, GError **error)
       && repetitions <= TALLY_RUN_MAX_REPETITIONS)
     return TRUE;
 
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-               _ ("A run takes 1 to %d tests and 1 to %d versions or models, and tries each 1 to %d "
-                  "times."),
-               TALLY_MAX_TESTS, TALLY_RUN_MAX_COLUMNS, TALLY_RUN_MAX_REPETITIONS);
+  g_set_error (
+      error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+      _ ("A run takes 1 to %d tests and 1 to %d versions or models, and tries each 1 to %d "
+         "times."),
+      TALLY_MAX_TESTS, TALLY_RUN_MAX_COLUMNS, TALLY_RUN_MAX_REPETITIONS);
   return FALSE;
 }
 
@@ -39,8 +40,8 @@ read_tests (TallyTestGrid *self, JsonArray *tests, GError **error)
   for (guint i = 0; i < json_array_get_length (tests); i++)
     {
       JsonObject *entry = tally_json_get_object_at (tests, i);
-      TallyTest *test = tally_test_new_from_fields (tally_json_get_string (entry, "id"),
-                                                    tally_json_get_object (entry, "test"), "", error);
+      TallyTest *test = tally_test_new_from_fields (
+          tally_json_get_string (entry, "id"), tally_json_get_object (entry, "test"), "", error);
 
       if (test == NULL)
         return FALSE;

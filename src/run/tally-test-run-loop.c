@@ -2,6 +2,7 @@
 
 #include "model/tally-model.h"
 #include "run/tally-test-run-private.h"
+#include "run/tally-test-sharing.h"
 #include "run/tally-test-trial.h"
 
 #include <glib/gi18n.h>
@@ -104,6 +105,9 @@ tried_cb (GObject *source, GAsyncResult *result, gpointer user_data)
   Loop *loop = g_task_get_task_data (task);
   TallyAttempt *attempt = tally_test_trial_finish (result);
 
+  if (attempt != NULL && *attempt->conversation_id != '\0')
+    tally_test_share_attachments (self->store, tally_chat_get_conversation (self->chat));
+
   g_signal_handlers_disconnect_by_data (self->chat, self);
   g_clear_object (&self->chat);
   notify_activity (self);
@@ -124,7 +128,8 @@ tried_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 /* Deleting a run deletes its chats, but cannot reach one that has no event yet. That one would
  * turn up in the history. Deleted here, it takes no further event, which ends the attempt. */
 static void
-event_added_cb (TallyTestRun *self, guint position, guint removed, guint added, gpointer conversation)
+event_added_cb (
+    TallyTestRun *self, guint position, guint removed, guint added, gpointer conversation)
 {
   if (position == 0 && !tally_store_has_run (self->store, self->id))
     tally_store_delete_conversation (self->store, tally_conversation_get_id (conversation), NULL);
@@ -205,7 +210,8 @@ advance_cb (gpointer user_data)
   if (loop->n_done == loop->queue->len)
     end (task, NULL);
   else if (g_cancellable_is_cancelled (self->stop))
-    end (task, g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The tests were stopped.")));
+    end (task,
+         g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The tests were stopped.")));
   else
     take_next_slot (task);
 
@@ -225,7 +231,8 @@ new_queue (TallyTestGrid *grid, gboolean retry_errors)
       const TallyAttempt *attempt = grid->attempts->pdata[slot];
 
       if (attempt == NULL || (retry_errors && attempt->outcome == TALLY_OUTCOME_ERROR))
-        g_array_append_val (attempt != NULL && *attempt->conversation_id != '\0' ? last : queue, slot);
+        g_array_append_val (attempt != NULL && *attempt->conversation_id != '\0' ? last : queue,
+                            slot);
 
       if ((slot + 1) % (grid->tests->len * grid->repetitions) == 0)
         {

@@ -3,7 +3,8 @@
 #include "run/tally-chat.h"
 #include "run/tally-test-grid.h"
 
-/* Shared by tally-test-run.c, which holds the results, and tally-test-run-loop.c, which gets them. */
+/* Shared by tally-test-run.c, which holds the results, and tally-test-run-loop.c, which gets them.
+ */
 struct _TallyTestRun
 {
   GObject parent_instance;

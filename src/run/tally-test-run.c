@@ -97,8 +97,8 @@ tally_test_run_class_init (TallyTestRunClass *klass)
   properties[PROP_ACTIVITY] = g_param_spec_string ("activity", NULL, NULL, "", flags);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
-  cell_changed_signal = g_signal_new ("cell-changed", TALLY_TYPE_TEST_RUN, G_SIGNAL_RUN_LAST, 0, NULL,
-                                      NULL, NULL, G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_UINT);
+  cell_changed_signal = g_signal_new ("cell-changed", TALLY_TYPE_TEST_RUN, G_SIGNAL_RUN_LAST, 0,
+                                      NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_UINT);
 }
 
 static void
@@ -116,7 +116,8 @@ tally_test_run_new (TallyStore *store,
 {
   g_autofree char *id = g_uuid_string_random ();
   g_autoptr (JsonObject) plan = tally_test_plan_new (tests, columns, repetitions);
-  g_autoptr (TallyTestRun) self = new_from_plan (store, id, agent_id, g_get_real_time (), plan, error);
+  g_autoptr (TallyTestRun) self =
+      new_from_plan (store, id, agent_id, g_get_real_time (), plan, error);
 
   return self != NULL && tally_store_add_run (store, id, agent_id, self->started_us, plan, error)
              ? g_steal_pointer (&self)
@@ -139,7 +140,8 @@ tally_test_run_load (TallyStore *store, const char *id, GError **error)
 gboolean
 tally_test_run_reload (TallyTestRun *self, GError **error)
 {
-  g_autoptr (GPtrArray) stored = g_ptr_array_new_with_free_func ((GDestroyNotify) tally_attempt_free);
+  g_autoptr (GPtrArray) stored =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tally_attempt_free);
 
   g_ptr_array_set_size (stored, (int) self->grid->attempts->len);
   if (!tally_store_load_attempts (self->store, self->id, collect_attempt_cb, stored, error))

@@ -78,7 +78,8 @@ judge (GTask *task)
       g_autofree char *reason = verdict->text;
 
       /* Translators: %s is a sentence that says why. */
-      verdict->text = g_strdup_printf (_ ("Earlier question %u got no answer. %s"), self->turn, reason);
+      verdict->text =
+          g_strdup_printf (_ ("Earlier question %u got no answer. %s"), self->turn, reason);
     }
 
   return attempt;
@@ -100,7 +101,8 @@ asked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     }
 
   question = tally_conversation_get_last (conversation, TALLY_EVENT_QUESTION);
-  last = tally_conversation_get_event (conversation, tally_conversation_get_length (conversation) - 1);
+  last =
+      tally_conversation_get_event (conversation, tally_conversation_get_length (conversation) - 1);
   self->duration_us += MAX (tally_event_get_time_us (last) - tally_event_get_time_us (question), 0);
   self->turn++;
   self->file = self->reading = 0;

@@ -6,6 +6,10 @@
 #include "base/tally-sync.h"
 #include "store/tally-store-private.h"
 
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
 #define FOLDER "assets"
 #define PIECE_BYTES ((gsize) 256 * 1024)
 
@@ -106,6 +110,30 @@ tally_assets_dup_file (TallyStore *store, JsonObject *asset)
   return g_file_new_build_filename (tally_store_get_folder (store), FOLDER,
                                     tally_json_get_string (asset, "sha256"),
                                     tally_json_get_string (asset, "name"), NULL);
+}
+
+void
+tally_assets_share (TallyStore *store, const char *path)
+{
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
+  g_autoptr (GBytes) bytes = file != NULL ? g_mapped_file_get_bytes (file) : NULL;
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *spare_name = g_uuid_string_random ();
+  g_autofree char *spare = g_build_filename (folder, spare_name, NULL);
+  g_autofree char *digest = NULL;
+  g_autofree char *first = NULL;
+
+  if (bytes == NULL)
+    return;
+
+  /* Nothing stored has this name, so it goes with the unused assets, and the links stay. */
+  digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, bytes);
+  first = g_strconcat (tally_store_get_folder (store), "/" FOLDER "/shared-", digest, NULL);
+  if (link (path, first) != 0 && errno == EEXIST && link (first, spare) == 0)
+    {
+      g_rename (spare, path);
+      g_unlink (spare);
+    }
 }
 
 void

@@ -166,7 +166,8 @@ tally_store_add_run (TallyStore *self,
   if (!tally_database_run (database, error,
                            "INSERT INTO runs SELECT ?1, ?2, ?3, 0, ?4, ?5"
                            " WHERE ?2 GLOB ?6 OR ?2 IN (SELECT id FROM agents)",
-                           "ssisss", id, agent_id, started_us, outline, json, TALLY_RUN_FILE_PREFIX "*"))
+                           "ssisss", id, agent_id, started_us, outline, json,
+                           TALLY_RUN_FILE_PREFIX "*"))
     return FALSE;
   if (sqlite3_changes (database) > 0)
     return TRUE;
@@ -287,7 +288,8 @@ tally_store_reset_errors (TallyStore *self, const char *id, GError **error)
   tally_store_queue_sweep (self);
 
   return tally_database_run (tally_store_get_database (self), error,
-                             "DELETE FROM attempts WHERE run_id = ? AND outcome = 'error'", "s", id);
+                             "DELETE FROM attempts WHERE run_id = ? AND outcome = 'error'", "s",
+                             id);
 }
 
 gboolean

@@ -1,0 +1,72 @@
+#include "config.h"
+
+#include "cli/tally-agent-options.h"
+
+#include "cli/tally-command.h"
+#include "run/tally-agents.h"
+
+#include <glib/gi18n.h>
+
+#define NOT_GIVEN G_MININT64
+
+static gboolean
+apply_limit (TallyAgent *agent, const char *property, gint64 value, GError **error)
+{
+  g_autofree char *flag = g_strconcat ("--", property, NULL);
+
+  return value == NOT_GIVEN || tally_agent_set_limit (agent, property, value, flag, error);
+}
+
+gboolean
+tally_agent_options_parse (
+    TallyAgentOptions *self, int argc, char **argv, const GOptionEntry *entries, GError **error)
+{
+  const GOptionEntry limits[] = {
+    { "step-timeout", 0, 0, G_OPTION_ARG_INT64, &self->step_timeout_s,
+      N_ ("Time limit for one step"), "SECONDS" },
+    { "memory", 0, 0, G_OPTION_ARG_INT64, &self->memory_mb, N_ ("Memory limit for the code"),
+      "MB" },
+    { "max-steps", 0, 0, G_OPTION_ARG_INT64, &self->max_steps, N_ ("Most steps for one question"),
+      "N" },
+    { "call-style", 0, 0, G_OPTION_ARG_FILENAME, &self->call_style,
+      N_ ("How the model sends its code"), "auto|native|fenced" },
+  };
+  g_autoptr (GArray) all = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
+
+  for (const GOptionEntry *entry = entries; entry->long_name != NULL; entry++)
+    g_array_append_vals (all, entry, 1);
+  g_array_append_vals (all, limits, G_N_ELEMENTS (limits));
+
+  self->step_timeout_s = self->memory_mb = self->max_steps = NOT_GIVEN;
+  return tally_command_parse (argc, argv, &g_array_index (all, GOptionEntry, 0),
+                              tally_model_options_new_group (&self->model), error);
+}
+
+TallyAgent *
+tally_agent_options_apply (const TallyAgentOptions *self,
+                           TallyAgentRecord *record,
+                           TallyAgent *agent,
+                           GError **error)
+{
+  g_autoptr (TallyAgent) copy = tally_agent_with_options (agent, &self->model);
+
+  if (tally_agent_get_version (agent) == 0 && tally_agent_record_get_unprepared (record))
+    tally_print_message ("%s", _ ("This agent has saved changes that are not prepared yet. It runs "
+                                  "as it was last prepared."));
+
+  if (!apply_limit (copy, "step-timeout", self->step_timeout_s, error)
+      || !apply_limit (copy, "memory", self->memory_mb, error)
+      || !apply_limit (copy, "max-steps", self->max_steps, error)
+      || (self->call_style != NULL
+          && !tally_agent_set_option (copy, "call-style", self->call_style, "--call-style", error)))
+    return NULL;
+
+  return g_steal_pointer (&copy);
+}
+
+void
+tally_agent_options_clear (TallyAgentOptions *self)
+{
+  tally_model_options_clear (&self->model);
+  g_free (self->call_style);
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/tally-agent-record.h"
+
+/* The options that override an agent's model and limits for one command. */
+typedef struct
+{
+  TallyModelOptions model;
+  gint64 step_timeout_s;
+  gint64 memory_mb;
+  gint64 max_steps;
+  char *call_style;
+} TallyAgentOptions;
+
+/* tally_command_parse(), with these options after the command's own `entries`. */
+gboolean tally_agent_options_parse (
+    TallyAgentOptions *self, int argc, char **argv, const GOptionEntry *entries, GError **error);
+
+/* A copy of `agent`, which is one of `record`'s, as the options want it. It tells the user when
+ * that leaves out saved changes. */
+TallyAgent *tally_agent_options_apply (const TallyAgentOptions *self,
+                                       TallyAgentRecord *record,
+                                       TallyAgent *agent,
+                                       GError **error);
+
+void tally_agent_options_clear (TallyAgentOptions *self);
