@@ -123,7 +123,9 @@ show_answer (TallyTurnView *self, TallyEvent *answer)
         GTK_WIDGET (tally_notice_new (TALLY_SEVERITY_WARNING,
                                       tally_event_get_string (findings->pdata[i], "text"))));
   if (credit != NULL)
-    gtk_box_append (GTK_BOX (self->answer_buttons), tally_text_label_new (credit, "answer-credit"));
+    gtk_box_append (GTK_BOX (self->answer_buttons),
+                    g_object_new (GTK_TYPE_LABEL, "label", credit, "ellipsize", PANGO_ELLIPSIZE_END,
+                                  "css-classes", (const char *[]){ "answer-credit", NULL }, NULL));
 }
 
 static void
