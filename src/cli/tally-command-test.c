@@ -235,8 +235,9 @@ begin_run (TallyStore *store, const Plan *plan, const Options *options, GError *
   g_autoptr (TallyTestRun) run = tally_test_run_new (
       store, plan->agent_id, plan->tests, plan->columns, MAX (options->repetitions, 1), error);
 
+  /* Only marked for now. Deleting others rewrites the database, which would hold this one up. */
   return run != NULL
-                 && tally_store_rotate_runs (store, tally_test_run_get_id (run), KEPT_RUNS, error)
+                 && tally_store_rotate_runs (store, tally_test_run_get_id (run), G_MAXUINT, error)
              ? g_steal_pointer (&run)
              : NULL;
 }
@@ -316,6 +317,8 @@ carry_out (TallyTestRun *run, TallyStore *store, const Options *options)
   if (!options->json)
     print_cells (run, &n_printed);
   status = report (run, store, options);
+  if (!options->resume)
+    tally_store_rotate_runs (store, tally_test_run_get_id (run), KEPT_RUNS, NULL);
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     tally_print_message ("%s", _ ("The tests were stopped. Add --resume to go on with them."));

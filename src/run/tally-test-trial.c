@@ -5,6 +5,7 @@
 #include "run/tally-chat-private.h"
 #include "run/tally-test-judge.h"
 #include "store/tally-assets.h"
+#include "tools/tally-python-result.h"
 
 #include <glib/gi18n.h>
 
@@ -64,6 +65,24 @@ end_with_error (GTask *task, const GError *error, const char *remedy)
   end (task, attempt);
 }
 
+/* A chart or file that is missing for lack of room is no fault of the agent's. */
+static void
+excuse_full_disk (TallyAttempt *attempt, TallyConversation *conversation)
+{
+  for (guint i = 0;
+       attempt->outcome == TALLY_OUTCOME_FAILED && i < tally_conversation_get_length (conversation);
+       i++)
+    {
+      TallyEvent *event = tally_conversation_get_event (conversation, i);
+
+      if (tally_event_has (event, "kind", TALLY_NOTICE_DISK_WARNING))
+        {
+          g_ptr_array_set_size (attempt->verdicts, 0);
+          tally_attempt_set_error (attempt, g_strdup (tally_event_get_string (event, "text")), "");
+        }
+    }
+}
+
 static TallyAttempt *
 judge (GTask *task)
 {
@@ -71,6 +90,7 @@ judge (GTask *task)
   TallyAttempt *attempt =
       tally_test_judge (get_conversation (task), tally_test_get_expectations (self->test));
 
+  excuse_full_disk (attempt, get_conversation (task));
   for (guint i = 0; self->turn < tally_test_get_n_turns (self->test) && i < attempt->verdicts->len;
        i++)
     {

@@ -8,7 +8,6 @@
 
 #include <glib/gi18n.h>
 
-#define NOTICE_DISK_WARNING "disk-warning"
 #define MAX_OUTPUT_CHARS 4000
 #define CLIPPED                                                                                    \
   "[... The output is too long, so its middle is left out here. Print less if you need that "      \
@@ -271,11 +270,11 @@ tally_python_result_new (TallyPythonStep *step)
   if (tally_step_outcome_was_cut_short (outcome))
     g_ptr_array_add (events, new_notice (outcome));
   if (step->lacked_room)
-    g_ptr_array_add (events,
-                     tally_event_new (TALLY_EVENT_NOTICE, "s:kind", NOTICE_DISK_WARNING, "s:text",
-                                      _ ("The disk is full, so a chart or file of this step could "
-                                         "not be kept. Free some space, then ask for it again."),
-                                      NULL));
+    g_ptr_array_add (
+        events, tally_event_new (TALLY_EVENT_NOTICE, "s:kind", TALLY_NOTICE_DISK_WARNING, "s:text",
+                                 _ ("The disk is full, so a chart or file of this step could "
+                                    "not be kept. Free some space, then ask for it again."),
+                                 NULL));
 
   return events;
 }

@@ -2,6 +2,9 @@
 
 #include "tools/tally-python-step.h"
 
+/* The disk had no room for a chart or file that the step made. */
+#define TALLY_NOTICE_DISK_WARNING "disk-warning"
+
 /* The events of a step that has been run and collected: its result, files and notices. */
 GPtrArray *tally_python_result_new (TallyPythonStep *step);
 

@@ -221,6 +221,19 @@ def test_a_run_that_was_cut_short_resumes(app, server, ending):
     assert len(query(app, "SELECT id FROM conversations")) == 3
 
 
+def test_stopping_during_a_step_leaves_nothing_of_that_try(app, server):
+    agent = write_agent(app, asking("One"), codeInterpreter=True)
+    server.play(run("import time\nopen('begun', 'w').close()\ntime.sleep(100)"))
+    process = app.start("test", agent, "--json", *server.options)
+    wait_until(lambda: any(app.data.glob("conversations/*/work/begun")))
+
+    process.send_signal(signal.SIGTERM)
+    outcome = app.finish(process)
+
+    assert (outcome.status, json.loads(outcome.stdout)["outcome"]) == (1, "pending")
+    assert list((app.data / "conversations").iterdir()) == []
+
+
 def test_a_failing_server_is_left_alone_and_resume_reaches_the_untried(app, server):
     agent = write_agent(app, *(asking(prompt) for prompt in "ABCDE"))
     server.play(REFUSED, REFUSED, REFUSED)

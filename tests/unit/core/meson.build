@@ -1,1 +1,1 @@
-programs = ['agent', 'conversation', 'diff']
+programs = ['agent', 'conversation', 'diff', 'test']

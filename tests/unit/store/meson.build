@@ -1,1 +1,1 @@
-programs = ['assets', 'history', 'store']
+programs = ['assets', 'history', 'store', 'test-storage']
