@@ -61,6 +61,31 @@ as_object (JsonNode *node)
   return holds (node, JSON_TYPE_OBJECT) ? json_node_get_object (node) : NULL;
 }
 
+/* json-glib 1.6 adds ".0" to any number without a point, even 1e-08, which nothing can read. */
+static void
+mend_exponents (GString *text)
+{
+  gboolean quoted = FALSE, in_exponent = FALSE;
+  char *end = text->str;
+
+  for (const char *p = text->str; *p != '\0'; p++)
+    if (in_exponent && *p == '.')
+      p++;
+    else
+      {
+        *end++ = *p;
+        if (quoted && *p == '\\')
+          *end++ = *++p;
+        else if (*p == '"')
+          quoted = !quoted;
+        else
+          in_exponent =
+              !quoted && (*p == 'e' || (in_exponent && strchr ("+-0123456789", *p) != NULL));
+      }
+
+  g_string_truncate (text, end - text->str);
+}
+
 static char *
 serialize (JsonNode *node, gboolean pretty)
 {
@@ -70,6 +95,7 @@ serialize (JsonNode *node, gboolean pretty)
 
   /* json-glib 1.6 leaves this one control character, and invalid UTF-8, unescaped. */
   g_string_replace (text, "\x1f", "\\u001f", 0);
+  mend_exponents (text);
 
   return g_string_free (text, FALSE);
 }

@@ -69,6 +69,17 @@ test_json_deep_nesting_is_refused (void)
 }
 
 static void
+test_json_exponents (void)
+{
+  g_autoptr (JsonObject) object =
+      tally_json_new ("d:a", 1e-8, "s:b", "\"1e-08.0", "b:c", TRUE, "d:d", 1e20, "d:e", 2.5, NULL);
+  g_autofree char *json = tally_json_to_string (object, FALSE);
+
+  g_assert_cmpstr (json, ==,
+                   "{\"a\":1e-08,\"b\":\"\\\"1e-08.0\",\"c\":true,\"d\":1e+20,\"e\":2.5}");
+}
+
+static void
 test_json_round_trip (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
@@ -147,6 +158,7 @@ main (int argc, char **argv)
   g_test_add_func ("/text/blank", test_blank);
   g_test_add_func ("/json/wrong-types", test_json_wrong_types);
   g_test_add_func ("/json/deep-nesting-is-refused", test_json_deep_nesting_is_refused);
+  g_test_add_func ("/json/exponents", test_json_exponents);
   g_test_add_func ("/json/round-trip", test_json_round_trip);
   g_test_add_func ("/files/number-file-name", test_number_file_name);
   scratch_add_test ("/files/remove-tree-keeps-link-targets", test_remove_tree_keeps_link_targets);

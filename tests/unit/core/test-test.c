@@ -139,9 +139,8 @@ test_editing (void)
 static char *
 dup_random_text (GRand *random)
 {
-  const char *const pieces[] = {
-    "a", " ", "\"", "\\", "\n", "\t", "売上", "😀", "%s", "<", "'", "/"
-  };
+  const char *const pieces[] = { "a",    " ", "\"",      "\\", "\n", "\t",
+                                 "売上", "😀", "1e-08.0", "<",  "'",  "/" };
   GString *text = g_string_new ("x");
 
   for (int n = g_rand_int_range (random, 0, 12); n > 0; n--)
