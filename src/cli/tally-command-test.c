@@ -267,6 +267,12 @@ print_cells (TallyTestRun *run, guint *next)
     }
 }
 
+static void
+progress_cb (TallyTestRun *run, GParamSpec *pspec, gpointer next)
+{
+  print_cells (run, next);
+}
+
 static gboolean
 interrupted_cb (gpointer run)
 {
@@ -304,10 +310,10 @@ carry_out (TallyTestRun *run, TallyStore *store, const Options *options)
   int status;
 
   tally_test_run_start_async (run, TRUE, tally_keep_result_cb, &result);
-  for (; result == NULL; g_main_context_iteration (NULL, TRUE))
-    if (!options->json && tally_test_run_get_running (run))
-      print_cells (run, &n_printed);
-  tally_test_run_start_finish (run, result, &error);
+  if (!options->json)
+    g_signal_connect (run, "notify::progress", G_CALLBACK (progress_cb), &n_printed);
+  tally_test_run_start_finish (run, tally_wait_for (&result), &error);
+  g_signal_handlers_disconnect_by_data (run, &n_printed);
   g_source_remove (on_interrupt);
   g_source_remove (on_terminate);
 

@@ -439,7 +439,7 @@ tally_chat_warm_up (TallyChat *self)
     return;
 
   self->warmed_up = TRUE;
-  tally_runtime_warm_up (self->runtime, self->conversation, self->lifetime);
+  tally_runtime_warm_up_async (self->runtime, self->conversation, self->lifetime, NULL, NULL);
 }
 
 gboolean

@@ -138,24 +138,41 @@ encode (TallyRuntime *self,
                              &(TallyModelRequest){ system, fit->messages, specs, reply_tokens });
 }
 
+/* However it went, the question reads what is left. */
+static void
+read_ahead_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+
+  g_task_return_boolean (task, TRUE);
+}
+
 static void
 warm_started_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   TallyRuntime *self = TALLY_RUNTIME (source);
-  g_autoptr (TallyConversation) conversation = user_data;
+  g_autoptr (GTask) task = user_data;
+  TallyConversation *conversation = g_task_get_task_data (task);
   g_auto (TallyFit) fit = { 0 };
   g_autofree char *body = NULL;
+  GError *error = NULL;
+
+  if (!tally_runtime_start_finish (self, result, &error))
+    {
+      g_task_return_error (task, error);
+      return;
+    }
 
   /* Once a question is there, its own request is the better one to read. */
-  if (!tally_runtime_start_finish (self, result, NULL)
-      || tally_agent_get_model (self->agent)->provider != TALLY_PROVIDER_LOCAL
-      || tally_conversation_is_unanswered (conversation))
-    return;
+  if (tally_agent_get_model (self->agent)->provider == TALLY_PROVIDER_LOCAL
+      && !tally_conversation_is_unanswered (conversation))
+    body = encode (self, conversation, 1, &fit, NULL);
 
-  body = encode (self, conversation, 1, &fit, NULL);
   if (body != NULL)
-    tally_model_send_async (self->model, body, NULL, g_task_get_cancellable (G_TASK (result)), NULL,
-                            NULL);
+    tally_model_send_async (self->model, body, NULL, g_task_get_cancellable (task), read_ahead_cb,
+                            g_object_ref (task));
+  else
+    g_task_return_boolean (task, TRUE);
 }
 
 /* The task's data counts the parts that are still starting. The first failure ends it at once. */
@@ -405,9 +422,22 @@ tally_runtime_adapt (TallyRuntime *self, TallyConversation *conversation, const 
 }
 
 void
-tally_runtime_warm_up (TallyRuntime *self,
-                       TallyConversation *conversation,
-                       GCancellable *cancellable)
+tally_runtime_warm_up_async (TallyRuntime *self,
+                             TallyConversation *conversation,
+                             GCancellable *cancellable,
+                             GAsyncReadyCallback callback,
+                             gpointer user_data)
 {
-  tally_runtime_start_async (self, cancellable, warm_started_cb, g_object_ref (conversation));
+  /* Without a source object, so that it keeps no sandbox alive while the model reads. */
+  GTask *task = g_task_new (NULL, cancellable, callback, user_data);
+
+  g_task_set_source_tag (task, tally_runtime_warm_up_async);
+  g_task_set_task_data (task, g_object_ref (conversation), g_object_unref);
+  tally_runtime_start_async (self, cancellable, warm_started_cb, task);
+}
+
+gboolean
+tally_runtime_warm_up_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
 }

@@ -47,6 +47,10 @@ gboolean tally_runtime_adapt (TallyRuntime *self,
 
 /* Starts, and has a model on this computer read what the next request will begin with. Nothing goes
  * to any other model before the user sends it. */
-void tally_runtime_warm_up (TallyRuntime *self,
-                            TallyConversation *conversation,
-                            GCancellable *cancellable);
+void tally_runtime_warm_up_async (TallyRuntime *self,
+                                  TallyConversation *conversation,
+                                  GCancellable *cancellable,
+                                  GAsyncReadyCallback callback,
+                                  gpointer user_data);
+/* Only a failure to start is an error. */
+gboolean tally_runtime_warm_up_finish (GAsyncResult *result, GError **error);

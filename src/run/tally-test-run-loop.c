@@ -136,7 +136,7 @@ event_added_cb (
 }
 
 static void
-begin_attempt (GTask *task, TallyTest *test, TallyAgent *agent)
+begin_attempt (GTask *task, TallyTest *test, TallyAgent *agent, gboolean is_first)
 {
   TallyTestRun *self = g_task_get_source_object (task);
   g_autoptr (TallyConversation) conversation =
@@ -154,7 +154,7 @@ begin_attempt (GTask *task, TallyTest *test, TallyAgent *agent)
   g_signal_connect_swapped (self->chat, "notify::activity", G_CALLBACK (notify_activity), self);
   g_signal_connect_object (conversation, "items-changed", G_CALLBACK (event_added_cb), self,
                            G_CONNECT_SWAPPED);
-  tally_test_trial_async (self->chat, test, self->stop, tried_cb, g_object_ref (task));
+  tally_test_trial_async (self->chat, test, is_first, self->stop, tried_cb, g_object_ref (task));
 
   notify_activity (self);
   tally_test_run_put (self, self->slot, NULL);
@@ -182,9 +182,10 @@ take_next_slot (GTask *task)
   guint slot = g_array_index (loop->queue, guint, loop->n_done);
   TallyTestPlace place = tally_test_grid_get_place (self->grid, slot);
   TallyAgent *agent = tally_test_run_get_column (self, place.column)->agent;
+  gboolean is_first = loop->model == NULL || place.column != loop->column;
 
   self->slot = slot;
-  if (loop->model == NULL || place.column != loop->column)
+  if (is_first)
     {
       /* The same local model stays loaded. Another is not started until the last has gone. */
       g_autoptr (TallyModel) model = tally_model_new (tally_agent_get_model (agent));
@@ -197,7 +198,7 @@ take_next_slot (GTask *task)
   if (loop->n_outages >= MAX_OUTAGES_IN_A_ROW)
     keep (task, new_untried (loop->outage));
   else
-    begin_attempt (task, tally_test_run_get_test (self, place.test), agent);
+    begin_attempt (task, tally_test_run_get_test (self, place.test), agent, is_first);
 }
 
 static gboolean

@@ -195,15 +195,32 @@ advance (GTask *task)
 }
 
 static void
+follow_start (GTask *task, const GError *error)
+{
+  if (error == NULL)
+    advance (task);
+  else
+    end_with_error (task, error, tally_get_remedy (error));
+}
+
+static void
 started_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
   g_autoptr (GError) error = NULL;
 
-  if (tally_runtime_start_finish (TALLY_RUNTIME (source), result, &error))
-    advance (task);
-  else
-    end_with_error (task, error, tally_get_remedy (error));
+  tally_runtime_start_finish (TALLY_RUNTIME (source), result, &error);
+  follow_start (task, error);
+}
+
+static void
+warmed_up_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  g_autoptr (GError) error = NULL;
+
+  tally_runtime_warm_up_finish (result, &error);
+  follow_start (task, error);
 }
 
 TallyChat *
@@ -215,6 +232,7 @@ tally_test_trial_new_chat (TallyStore *store, TallyConversation *conversation, T
 void
 tally_test_trial_async (TallyChat *chat,
                         TallyTest *test,
+                        gboolean is_first,
                         GCancellable *cancellable,
                         GAsyncReadyCallback callback,
                         gpointer user_data)
@@ -229,7 +247,11 @@ tally_test_trial_async (TallyChat *chat,
   g_task_set_task_data (task, self, (GDestroyNotify) trial_free);
 
   tally_chat_warm_up_python (chat);
-  tally_runtime_start_async (tally_chat_get_runtime (chat), cancellable, started_cb, task);
+  if (is_first)
+    tally_runtime_warm_up_async (tally_chat_get_runtime (chat), get_conversation (task),
+                                 cancellable, warmed_up_cb, task);
+  else
+    tally_runtime_start_async (tally_chat_get_runtime (chat), cancellable, started_cb, task);
 }
 
 TallyAttempt *

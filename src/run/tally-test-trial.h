@@ -12,9 +12,11 @@ TallyChat *tally_test_trial_new_chat (TallyStore *store,
                                       TallyAgent *agent);
 
 /* Closes the chat when it is done. The time counts from each question to its answer, and so leaves
- * out starting the model and the sandbox, and reading files. */
+ * out starting the model and the sandbox, and reading files. If it `is_first` for its agent, a
+ * model on this computer reads the instructions beforehand, since later attempts find them read. */
 void tally_test_trial_async (TallyChat *chat,
                              TallyTest *test,
+                             gboolean is_first,
                              GCancellable *cancellable,
                              GAsyncReadyCallback callback,
                              gpointer user_data);

@@ -267,12 +267,15 @@ def test_one_local_server_answers_every_try(app):
     (app.folder("bin") / "llama-server").symlink_to(ROOT / "tests/support/fake_llama_server.py")
     app.set_program_path(f"{app.home / 'bin'}:{app.env['PATH']}")
     # A server that was started anew would begin again with the first.
-    app.write("model.gguf", json.dumps({"replies": ["No", "No", "Yes", "Yes"]}))
+    app.write("model.gguf", json.dumps({"replies": ["", "No", "No", "", "Yes", "Yes"]}))
     agent = write_agent(app, asking("One"), asking("Two"))
 
     outcome = app.run("test", agent, "--against", agent, "--provider=local", "--model=model.gguf")
 
     assert (outcome.status, "0 worse, 2 better" in outcome.stdout) == (0, True), outcome.stdout
+    # Each column's instructions are read ahead, off the clock.
+    requests = json.loads((app.home / "model.gguf.seen").read_text())["requests"]
+    assert [request["max_tokens"] == 1 for request in requests] == [True, False, False] * 2
 
 
 @pytest.mark.parametrize(
