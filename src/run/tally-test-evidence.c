@@ -5,8 +5,8 @@
 #include "run/tally-test-figures.h"
 #include "run/tally-test-words.h"
 
-static guint
-find_question (TallyConversation *conversation, guint position)
+guint
+tally_evidence_find_question (TallyConversation *conversation, guint position)
 {
   while (position > 0
          && tally_event_get_kind (tally_conversation_get_event (conversation, position))
@@ -84,7 +84,7 @@ tally_evidence_new (TallyConversation *conversation, guint position)
   if (position >= tally_conversation_get_length (conversation))
     return self;
 
-  question = find_question (conversation, position);
+  question = tally_evidence_find_question (conversation, position);
   read_steps (self, conversation, question, position);
   read_files (self, conversation, question);
   if (self->ending != NULL && tally_event_get_kind (self->ending) == TALLY_EVENT_ANSWER)

@@ -25,4 +25,7 @@ typedef struct
 TallyEvidence *tally_evidence_new (TallyConversation *conversation, guint position);
 void tally_evidence_free (TallyEvidence *self);
 
+/* The position of the question of that turn. */
+guint tally_evidence_find_question (TallyConversation *conversation, guint position);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TallyEvidence, tally_evidence_free)

@@ -31,4 +31,5 @@ ui_sources += files(
 
 subdir('chat')
 subdir('preview')
+subdir('tests')
 subdir('versions')

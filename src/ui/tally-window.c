@@ -18,6 +18,7 @@
 #include "ui/tally-run-notifier.h"
 #include "ui/tally-settings.h"
 #include "ui/tally-unsaved.h"
+#include "ui/tests/tally-test-saving.h"
 #include "ui/versions/tally-versioning.h"
 
 #include <glib/gi18n.h>
@@ -433,6 +434,7 @@ tally_window_new (GtkApplication *application, TallyWorkspace *workspace)
   tally_agent_builder_set_workspace (self->builder, workspace);
   tally_prepare_banner_set_workspace (self->banner, workspace);
   tally_versioning_install (GTK_WINDOW (self), workspace);
+  tally_test_saving_install (GTK_WINDOW (self), workspace);
   tally_revising_install (self->chat_view, workspace);
   tally_replaying_install (self->chat_view, workspace);
 

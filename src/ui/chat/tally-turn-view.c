@@ -23,6 +23,7 @@ struct _TallyTurnView
   GtkBox *findings;
   GtkWidget *answer_buttons;
   GtkWidget *repeat_button;
+  GtkActionable *test_button;
   GtkBox *files;
   GtkWidget *activity_row;
   GtkLabel *activity_label;
@@ -116,6 +117,10 @@ show_answer (TallyTurnView *self, TallyEvent *answer)
   g_autofree char *credit = tally_answer_dup_credit (answer);
 
   self->answer_event = answer;
+  gtk_actionable_set_action_target (
+      self->test_button, "u",
+      tally_conversation_find (tally_chat_get_conversation (self->chat), answer));
+  gtk_actionable_set_action_name (self->test_button, "answer.save-as-test");
   tally_markdown_view_set_answer (self->answer, answer);
   for (guint i = 0; i < findings->len; i++)
     tally_box_append_and_show (
@@ -237,6 +242,7 @@ tally_turn_view_class_init (TallyTurnViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, findings);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, answer_buttons);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, repeat_button);
+  gtk_widget_class_bind_template_child (widget_class, TallyTurnView, test_button);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, files);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, activity_row);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, activity_label);
