@@ -35,6 +35,7 @@ library_sources += files(
   'tally-sources.c',
   'tally-substitute.c',
   'tally-table-rows.c',
+  'tally-test-candidates.c',
   'tally-test-capture.c',
   'tally-test-evidence.c',
   'tally-test-figures.c',

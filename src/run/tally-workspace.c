@@ -308,6 +308,12 @@ tally_workspace_select (TallyWorkspace *self, TallyAgentRecord *record)
     tally_workspace_show (self, record, NULL);
 }
 
+TallyAgent *
+tally_workspace_apply_options (TallyWorkspace *self, TallyAgent *agent)
+{
+  return tally_agent_with_options (agent, &self->options);
+}
+
 void
 tally_workspace_set_model (TallyWorkspace *self, const TallyModelChoice *choice)
 {

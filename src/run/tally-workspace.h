@@ -48,6 +48,9 @@ gboolean tally_workspace_restore_agent (TallyWorkspace *self,
 /* Puts a model into the selected agent's draft. */
 void tally_workspace_set_model (TallyWorkspace *self, const TallyModelChoice *choice);
 
+/* A copy of `agent` as a chat would run it: with the model options, while they last. */
+TallyAgent *tally_workspace_apply_options (TallyWorkspace *self, TallyAgent *agent);
+
 /* Stores the draft of `record`. It needs a name. */
 gboolean tally_workspace_save (TallyWorkspace *self, TallyAgentRecord *record, GError **error);
 

@@ -80,12 +80,14 @@ void
 tally_store_trash (TallyStore *self, const char *id)
 {
   g_hash_table_add (tally_store_get_trash (self), g_strdup (id));
+  g_signal_emit_by_name (self, "tests-changed");
 }
 
 void
 tally_store_restore (TallyStore *self, const char *id)
 {
   g_hash_table_remove (tally_store_get_trash (self), id);
+  g_signal_emit_by_name (self, "tests-changed");
 }
 
 gboolean

@@ -35,6 +35,27 @@ tally_store_load_tests (TallyStore *self, const char *agent_id, GError **error)
   return g_steal_pointer (&tests);
 }
 
+static gboolean
+read_count_cb (sqlite3_stmt *row, gpointer count, GError **error)
+{
+  *(guint *) count = sqlite3_column_int (row, 0);
+
+  return TRUE;
+}
+
+guint
+tally_store_count_tests (TallyStore *self, const char *agent_id)
+{
+  g_autofree char *trash = tally_store_dup_trash (self);
+  guint count = 0;
+
+  tally_database_query (tally_store_get_database (self), read_count_cb, &count, NULL,
+                        "SELECT count (*) FROM tests WHERE agent_id = ? AND NOT instr (?, id)",
+                        "ss", agent_id, trash);
+
+  return count;
+}
+
 gboolean
 tally_store_save_test (TallyStore *self, const char *agent_id, TallyTest *test, GError **error)
 {
@@ -67,6 +88,7 @@ tally_store_save_test (TallyStore *self, const char *agent_id, TallyTest *test, 
     }
 
   tally_store_queue_sync (self);
+  g_signal_emit_by_name (self, "tests-changed");
   return TRUE;
 }
 

@@ -190,6 +190,9 @@ static void
 tally_store_class_init (TallyStoreClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tally_store_finalize;
+
+  g_signal_new ("tests-changed", TALLY_TYPE_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 }
 
 static void

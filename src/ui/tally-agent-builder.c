@@ -4,6 +4,7 @@
 
 #include "base/tally-files.h"
 #include "model/tally-model.h"
+#include "ui/tests/tally-tests-row.h"
 #include "ui/versions/tally-versions-row.h"
 
 #include <glib/gi18n.h>
@@ -19,6 +20,7 @@ struct _TallyAgentBuilder
   GtkWidget *description;
   AdwActionRow *model;
   TallyVersionsRow *versions;
+  TallyTestsRow *tests;
   GtkTextBuffer *instruction;
   GtkSwitch *code_interpreter;
   GtkSwitch *user_input;
@@ -149,12 +151,14 @@ tally_agent_builder_class_init (TallyAgentBuilderClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tally_agent_builder_dispose;
 
   g_type_ensure (TALLY_TYPE_VERSIONS_ROW);
+  g_type_ensure (TALLY_TYPE_TESTS_ROW);
   gtk_widget_class_set_template_from_resource (widget_class, TALLY_RESOURCE_PATH
                                                "/window/tally-agent-builder.ui");
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, name);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, description);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, model);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, versions);
+  gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, tests);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, instruction);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, code_interpreter);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, user_input);
@@ -199,6 +203,7 @@ tally_agent_builder_set_workspace (TallyAgentBuilder *self, TallyWorkspace *work
                            G_CONNECT_SWAPPED);
   workspace_changed_cb (self);
   tally_versions_row_set_workspace (self->versions, workspace);
+  tally_tests_row_set_workspace (self->tests, workspace);
 }
 
 void

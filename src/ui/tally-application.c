@@ -46,6 +46,7 @@ static const struct
   { "win.show-builder", "F9" },
   { "win.show-history", "<Control>h" },
   { "win.show-preferences", "<Control>comma" },
+  { "win.tests", "<Control>t" },
   { "window.close", "<Control>w" },
 };
 
@@ -194,6 +195,7 @@ tally_application_startup (GApplication *application)
   load_style (TALLY_RESOURCE_PATH "/window/window.css");
   load_style (TALLY_RESOURCE_PATH "/chat/chat.css");
   load_style (TALLY_RESOURCE_PATH "/preview/preview.css");
+  load_style (TALLY_RESOURCE_PATH "/tests/results.css");
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)

@@ -19,6 +19,7 @@
 #include "ui/tally-settings.h"
 #include "ui/tally-unsaved.h"
 #include "ui/tests/tally-test-saving.h"
+#include "ui/tests/tally-tests-action.h"
 #include "ui/versions/tally-versioning.h"
 
 #include <glib/gi18n.h>
@@ -437,6 +438,7 @@ tally_window_new (GtkApplication *application, TallyWorkspace *workspace)
   tally_test_saving_install (GTK_WINDOW (self), workspace);
   tally_revising_install (self->chat_view, workspace);
   tally_replaying_install (self->chat_view, workspace);
+  tally_tests_action_install (GTK_WINDOW (self), workspace);
 
   follow (self, "notify::needs-model", update_page);
   follow (self, "notify::preparing", update_preparing);

@@ -3,6 +3,7 @@
 #include "ui/chat/tally-chat-widgets.h"
 
 #include "ui/chat/tally-markup.h"
+#include "ui/chat/tally-record-view.h"
 
 #include <glib/gi18n.h>
 
@@ -155,4 +156,18 @@ tally_format_duration (gint64 duration_ms)
     return g_strdup_printf (_ ("%.1f s"), duration_ms / 1000.0);
 
   return g_strdup_printf (_ ("%d min %d s"), seconds / 60, seconds % 60);
+}
+
+static void
+rooted_cb (GtkWidget *widget, GParamSpec *pspec, const char *property)
+{
+  if (gtk_widget_get_root (widget) != NULL
+      && gtk_widget_get_ancestor (widget, TALLY_TYPE_RECORD_VIEW) != NULL)
+    g_object_set (widget, property, FALSE, NULL);
+}
+
+void
+tally_turn_off_in_record (gpointer widget, const char *property)
+{
+  g_signal_connect (widget, "notify::root", G_CALLBACK (rooted_cb), (gpointer) property);
 }

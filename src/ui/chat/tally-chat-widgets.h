@@ -29,3 +29,6 @@ char *tally_format_duration (gint64 duration_ms);
 
 /* Call it for every expander, or Shift+Tab goes into its child even while that is put away. */
 void tally_expander_guard_focus (GtkExpander *expander);
+
+/* Turns a boolean property, such as "visible", off where the chat is only there to be read. */
+void tally_turn_off_in_record (gpointer widget, const char *property);

@@ -252,5 +252,6 @@ tally_code_block_add_edit_button (TallyCodeBlock *self, guint position)
                     g_variant_new_uint32 (position), "action-name", "revise.edit", NULL);
 
   tally_set_accessible_name (button, "%s", _ ("Edit code"));
+  tally_turn_off_in_record (button, "visible");
   gtk_box_insert_child_after (self->header, button, GTK_WIDGET (self->title));
 }

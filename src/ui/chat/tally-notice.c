@@ -40,6 +40,7 @@ static void
 tally_notice_init (TallyNotice *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  tally_turn_off_in_record (self->buttons, "visible");
 }
 
 TallyNotice *

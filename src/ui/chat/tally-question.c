@@ -43,6 +43,7 @@ prepend_attachment (TallyQuestion *self, TallyEvent *attachment)
                     g_object_new (GTK_TYPE_LABEL, "label", _ ("Agent’s file"), "css-classes",
                                   (const char *[]){ "dim-label", NULL }, NULL));
   tally_button_open_file (GTK_BUTTON (button), G_OBJECT (attachment));
+  tally_turn_off_in_record (button, "sensitive");
   gtk_box_prepend (self->files, button);
   gtk_widget_set_visible (GTK_WIDGET (self->files), TRUE);
 

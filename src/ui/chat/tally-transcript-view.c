@@ -2,12 +2,10 @@
 
 #include "ui/chat/tally-transcript-view.h"
 
+#include "ui/chat/tally-chat-links.h"
 #include "ui/chat/tally-chat-widgets.h"
 #include "ui/chat/tally-culling.h"
-#include "ui/chat/tally-save.h"
 #include "ui/chat/tally-turn-view.h"
-
-#include <glib/gi18n.h>
 
 /* A GtkListView would guess heights and forget what was opened or selected; a box of this many
  * turns stays quick. */
@@ -247,22 +245,15 @@ reveal_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TallyTranscriptView *self = TALLY_TRANSCRIPT_VIEW (widget);
   TallyConversation *conversation = tally_chat_get_conversation (self->chat);
-  g_autofree char *place = NULL;
   TallyEvent *event;
   GtkWidget *turn;
   int position;
   guint line;
 
   g_variant_get (parameter, "(iu)", &position, &line);
-  event = position >= 0 ? tally_conversation_get_event (conversation, position) : NULL;
-  if (event == NULL || tally_event_get_kind (event) == TALLY_EVENT_ATTACHMENT)
-    {
-      place = event == NULL ? g_strdup (_ ("In the agent’s instructions"))
-                            : g_strdup_printf (_ ("In what the model was shown of “%s”"),
-                                               tally_event_get_string (event, "name"));
-      tally_show_toast (widget, place);
-      return;
-    }
+  event = tally_follow_source_link (widget, conversation, position);
+  if (event == NULL)
+    return;
 
   turn = get_turn (self, tally_conversation_count_questions (conversation, position + 1) - 1);
   self->pinned_px = UNPINNED;
@@ -276,11 +267,8 @@ save_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TallyConversation *conversation =
       tally_chat_get_conversation (TALLY_TRANSCRIPT_VIEW (widget)->chat);
-  TallyEvent *file = tally_conversation_get_event (conversation, g_variant_get_uint32 (parameter));
-  g_autofree char *path =
-      tally_conversation_dup_path (conversation, tally_event_get_string (file, "path"));
 
-  tally_save_copy (widget, path, tally_event_get_string (file, "name"));
+  tally_follow_file_link (widget, conversation, g_variant_get_uint32 (parameter));
 }
 
 static GtkSizeRequestMode

@@ -84,6 +84,7 @@ tally_version_bar_new (TallyChat *chat, guint position)
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->edit_button), "revise.edit");
   gtk_widget_set_visible (self->edit_button, tally_can_revise (question));
   show_versions (self, chat, position);
+  tally_turn_off_in_record (self, "visible");
 
   return GTK_WIDGET (self);
 }
