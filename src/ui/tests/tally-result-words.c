@@ -10,8 +10,8 @@
 #define MAX_CAUSE_CHARS 160
 
 static const TallyLook outcome_looks[] = {
-  [TALLY_OUTCOME_PASSED] = { "object-select-symbolic", "is-passed", N_ ("Passed") },
-  [TALLY_OUTCOME_FAILED] = { "window-close-symbolic", "is-failed", N_ ("Did not pass") },
+  [TALLY_OUTCOME_PASSED] = { "object-select-symbolic", "is-passed", N_ ("Test passed") },
+  [TALLY_OUTCOME_FAILED] = { "window-close-symbolic", "is-failed", N_ ("Test failed") },
   [TALLY_OUTCOME_ERROR] = { "dialog-warning-symbolic", "is-error", N_ ("Error") },
 };
 static const TallyLook worse_look = { "go-down-symbolic", "is-worse", N_ ("Got worse") };
