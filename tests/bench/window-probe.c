@@ -9,6 +9,9 @@
  *   open          opens its first chat; the time until a frame has the last chart in view
  *   ask TEXT      sends a question
  *   attach PATH   attaches a file
+ *   tests         shows the Tests page
+ *   grid          opens its run "bench"; the time until the next frame of that page
+ *   scroll        moves its grid on by half a page; the same time
  *   stall         the longest pass of the main loop since the command before */
 
 #include "config.h"
@@ -27,6 +30,8 @@ static Times woken, longest, opening;
 static gboolean has_started, is_opening;
 static GdkSurface *rendered;
 static GtkWidget *window;
+/* The surface whose next frame is waited for, if any. */
+static GdkSurface *awaited;
 
 static Times
 since (Times start)
@@ -97,7 +102,7 @@ render_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gp
 
   if (window == NULL)
     window = GTK_WIDGET (gtk_native_get_for_surface (surface));
-  if (surface == gtk_native_get_surface (GTK_NATIVE (window)))
+  if (surface == awaited || surface == gtk_native_get_surface (GTK_NATIVE (window)))
     rendered = surface;
 
   return TRUE;
@@ -106,8 +111,16 @@ render_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gp
 static gboolean
 painted_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer user_data)
 {
-  if (g_steal_pointer (&rendered) == NULL)
+  GdkSurface *surface = g_steal_pointer (&rendered);
+
+  if (surface == NULL)
     return TRUE;
+
+  if (surface == awaited)
+    {
+      report (since (opening));
+      awaited = NULL;
+    }
 
   if (!has_started)
     report (now ());
@@ -123,13 +136,13 @@ painted_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, g
 }
 
 static GtkWidget *
-find_in_history (const char *type)
+find_in_dialog (const char *type)
 {
   GListModel *windows = gtk_window_get_toplevels ();
-  g_autoptr (GtkWidget) history =
+  g_autoptr (GtkWidget) dialog =
       g_list_model_get_item (windows, g_list_model_get_n_items (windows) - 1);
 
-  return find_last (history, type);
+  return find_last (dialog, type);
 }
 
 static void
@@ -137,7 +150,32 @@ open_first_chat (void)
 {
   is_opening = TRUE;
   opening = now ();
-  gtk_widget_activate (find_in_history ("GtkListBoxRow"));
+  gtk_widget_activate (find_in_dialog ("GtkListBoxRow"));
+}
+
+static GtkWidget *
+await_frame_of (const char *type)
+{
+  GtkWidget *widget = find_in_dialog (type);
+
+  awaited = gtk_native_get_surface (gtk_widget_get_native (widget));
+  opening = now ();
+  gtk_widget_queue_draw (widget);
+
+  return widget;
+}
+
+/* From the end it goes back to the top. */
+static void
+scroll_grid (void)
+{
+  GtkAdjustment *place =
+      gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (await_frame_of ("GtkListView")));
+  double page = gtk_adjustment_get_page_size (place);
+  double value = gtk_adjustment_get_value (place);
+
+  gtk_adjustment_set_value (place,
+                            value + page < gtk_adjustment_get_upper (place) ? value + page / 2 : 0);
 }
 
 static void
@@ -162,7 +200,7 @@ command_cb (int fd, GIOCondition condition, gpointer user_data)
   if (g_str_equal (line, "history"))
     gtk_widget_activate_action (window, "win.show-history", NULL);
   else if (g_str_has_prefix (line, "search "))
-    gtk_editable_set_text (GTK_EDITABLE (find_in_history ("GtkSearchEntry")),
+    gtk_editable_set_text (GTK_EDITABLE (find_in_dialog ("GtkSearchEntry")),
                            line + strlen ("search "));
   else if (g_str_equal (line, "open"))
     open_first_chat ();
@@ -171,8 +209,14 @@ command_cb (int fd, GIOCondition condition, gpointer user_data)
                                 line + strlen ("ask "));
   else if (g_str_has_prefix (line, "attach "))
     attach (line + strlen ("attach "));
+  else if (g_str_equal (line, "tests"))
+    gtk_widget_activate_action (window, "win.tests", NULL);
+  else if (g_str_equal (line, "grid"))
+    gtk_widget_activate_action (await_frame_of ("TallyTestsPage"), "tests.open", "s", "bench");
+  else if (g_str_equal (line, "scroll"))
+    scroll_grid ();
 
-  if (!is_opening)
+  if (!is_opening && awaited == NULL)
     report (stall);
 
   return G_SOURCE_CONTINUE;

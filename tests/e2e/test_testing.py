@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from support.app import ROOT, wait_until
 from support.scripted_server import Refusal, run, say
+from support.stored_tests import query, store_tests
 
 SALES = "region,amount\nEast,40\nWest,2\n"
 REFUSED = Refusal(400, "no such model")
@@ -36,27 +37,6 @@ def outcomes(report):
 
 def reason(test):
     return test["attempts"][0]["verdicts"][0]["text"]
-
-
-def query(app, sql, *parameters):
-    database = sqlite3.connect(app.data / "sandtally.db")
-    with contextlib.closing(database), database:
-        return database.execute(sql, parameters).fetchall()
-
-
-def store_tests(app, *tests):
-    """For the built-in agent, whose version 1 says "Old" and whose draft says "New"."""
-    assert app.run("test", "Data analyst").status == 2
-    old, new = (
-        json.dumps({"agentName": "Sales", "codeInterpreter": False, "instruction": word})
-        for word in ("Old", "New")
-    )
-    query(app, "UPDATE agents SET saved = ?1, prepared = ?1", new)
-    query(app, "INSERT INTO versions VALUES ('data-analyst', 1, '', 0, ?)", old)
-    for number, test in enumerate(tests):
-        query(
-            app, "INSERT INTO tests VALUES (?, 'data-analyst', ?)", f"t{number}", json.dumps(test)
-        )
 
 
 def assert_history_is_empty(app):

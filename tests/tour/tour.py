@@ -26,6 +26,7 @@ from support.desktop import Desktop
 from support.model_hub import ModelHub
 from support.scripted_server import MODEL, Refusal, ScriptedServer, run, say
 from support.window import Window
+from testing import compare_versions
 
 SIZES = {"narrow": (360, 720), "full": (1910, 1070), "window": (1100, 780)}
 VARIANTS = list(map("-".join, itertools.product(["en", "ja"], ["light", "dark"], SIZES)))
@@ -41,6 +42,8 @@ DOCS_PICTURES = {
     "trace": "pictures/trace.png",
     "chart": "window.png",
     "versions": "pictures/versions.png",
+    "tests-grid": "pictures/tests.png",
+    "tests-answers": "pictures/test-answers.png",
 }
 
 
@@ -217,6 +220,7 @@ def take(desktop, variant, folder, whole=True):
         tour.choose_a_model()
         tour.ask_for_a_chart()
         tour.publish_versions()
+        compare_versions(tour)
         if whole:
             tour.meet_the_rest()
     finally:
