@@ -95,7 +95,7 @@ def test_a_run_is_stopped_resumed_and_retried(window, server, app):
     window.find("1 test")
     window.press("Undo")
     window.find("Edit “A”")
-    window.press("Add another model…")
+    window.press("Another model")
     window.set_text("Model name", "other")
     window.press("Use this model")
     window.wait_for_text("This asks for 6 answers.")

@@ -122,3 +122,10 @@ tally_row_add_button (
 
   return button;
 }
+
+void
+tally_row_set_main_button (AdwActionRow *row, GtkWidget *button)
+{
+  adw_action_row_set_activatable_widget (row, button);
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+}

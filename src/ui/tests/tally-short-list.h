@@ -20,3 +20,6 @@ void tally_short_list_focus (TallyShortList *self, guint index);
 /* Adds an icon button to a row. It takes over `name`, and activates `action` with `id`. */
 GtkWidget *tally_row_add_button (
     AdwActionRow *row, const char *icon_name, char *name, const char *action, const char *id);
+
+/* A click on the row presses the button, which keeps its own name. */
+void tally_row_set_main_button (AdwActionRow *row, GtkWidget *button);

@@ -67,8 +67,8 @@ create_test_row (gpointer test, gpointer user_data)
                             "overview.edit", tally_test_get_id (test));
   tally_row_add_button (row, "user-trash-symbolic", g_strdup_printf (_ ("Delete “%s”"), title),
                         "overview.delete", tally_test_get_id (test));
-  g_object_set (row, "activatable-widget", edit_button, "title-lines", 2, "subtitle-lines", 1,
-                NULL);
+  tally_row_set_main_button (row, edit_button);
+  g_object_set (row, "title-lines", 2, "subtitle-lines", 1, NULL);
 
   return GTK_WIDGET (row);
 }
@@ -110,7 +110,8 @@ create_run_row (gpointer item, gpointer user_data)
   open_button = tally_row_add_button (row, "go-next-symbolic",
                                       g_strdup_printf (_ ("Open the run of %s"), start),
                                       "tests.open", info->id);
-  g_object_set (row, "activatable-widget", open_button, "subtitle-lines", 2, NULL);
+  tally_row_set_main_button (row, open_button);
+  g_object_set (row, "subtitle-lines", 2, NULL);
 
   return GTK_WIDGET (row);
 }
