@@ -117,6 +117,7 @@ def test_a_run_is_stopped_resumed_and_retried(window, server, app):
     window.press("Tests")
     window.press(RUN)
     window.press("Resume")
+    window.wait(lambda: len(server.requests) == 4)
     window.keys("Escape", "Escape")
     window.wait_until_gone("Back")
     window.wait_until_gone("Add a test")

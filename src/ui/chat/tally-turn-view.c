@@ -280,6 +280,7 @@ tally_turn_view_new (TallyChat *chat, guint position)
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self->repeat_button), "u", position);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->repeat_button), "revise.repeat");
   tally_turn_off_in_record (self->repeat_button, "visible");
+  tally_turn_off_in_record (self->test_button, "visible");
   tally_turn_view_update (self);
 
   return self;
