@@ -38,7 +38,9 @@ static const char *const not_claims[] = {
   WORD ("on day") " " WHOLE,
   "(?:" WORD ("step|figure|fig\\.|table|chart|section|chapter|appendix") " |[§図] ?)"
     S "\\d\\d?(?:\\.\\d\\d?)?" E,
-  TITLE S "\\d\\d?\\.\\d\\d?" E "[.:)]? (?-i:[A-Z]|[^ -~])", E "[章節](?!約)",
+  TITLE S "\\d\\d?\\.\\d\\d?" E "(?! (?:[µμ°℃‰€£¥]|(?:時間|[円倍人件点個分日秒年])(?![\\p{Han}のごあ])))"
+    "[.:)]? (?-i:[A-Z]|[^ -~])",
+  E "[章節](?!約)",
   S "[28]0" E "[-/:対][28]0" RULE, "[28]0[-/:対]" S "[28]0" E RULE,
   WORD ("version|python") " " S,
   "(?:ステップ|手順|図|(?<!\\p{Han})表|クラスター?|グループ) ?" WHOLE,

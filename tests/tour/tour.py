@@ -141,6 +141,7 @@ class Tour:
         window.choose_file(self.say("Save file"), window.app.home / "chart.png", save=True)
         window.wait((window.app.home / "chart.png").exists)
         self.shoot("saved")
+        self.visit("save-as-test", "Save test", "Save as test")
         window.press(re.compile(story["trace"]))
         window.press(re.compile(story["step"]))
         self.scroll(WHEEL_UP)

@@ -131,7 +131,7 @@ static void
 describe (TallyTestEditorRow *self, const TallyExpectation *expectation)
 {
   g_autofree char *title = expectation != NULL ? tally_expectation_describe (expectation)
-                                               : g_strdup (_ ("Not filled in yet"));
+                                               : g_strdup (_ ("Needs a valid value"));
 
   gtk_label_set_text (self->title, title);
   set_text (self->subtitle, expectation != NULL && expectation->kind == TALLY_EXPECT_NUMBER

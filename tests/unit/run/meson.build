@@ -1,2 +1,2 @@
-programs = ['chart-formats', 'check', 'text-call', 'preview', 'replay', 'revision', 'table-rows', 'transcript', 'versions', 'workspace', 'test-run']
-support = net_support
+programs = ['chart-formats', 'check', 'judge', 'proposal', 'text-call', 'preview', 'replay', 'revision', 'table-rows', 'transcript', 'versions', 'workspace', 'test-run']
+support = [net_support, files('turns.c')]
