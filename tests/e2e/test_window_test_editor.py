@@ -67,7 +67,7 @@ def test_an_answer_is_saved_as_a_test(window, server, app):
     window.wait_for_text("Enter the text to look for.")
     window.set_text(re.compile("^Text that must not"), "sorry")
     window.press("Save test")
-    window.find("Open tests")
+    window.press("Open tests")
 
     (test,) = stored_tests(app)
     assert (test["name"], test["prompt"]) == ("Best shop", "Which shop sold the most?")
@@ -82,3 +82,15 @@ def test_an_answer_is_saved_as_a_test(window, server, app):
         {"text": "天神"},
         {"noUnsupportedNumber": True},
     ]
+
+    window.press("Edit “Best shop”")
+    window.find("Remove: rates.csv")
+    window.press("Save test")
+    window.wait_until_gone("Save test")
+    assert stored_tests(app) == [test]
+
+    window.press("Add a test")
+    window.wait_for_text("With no expectation ticked, every answer passes.")
+    window.set_text("Question", "何件ですか？")
+    window.press("Save test")
+    window.find("Edit “何件ですか？”")
