@@ -28,11 +28,7 @@ def adding_up(request):
 def test_a_regression_shows_in_the_grid(window, server, app):
     server.play(*[adding_up] * 6)
     window.start(*server.options, app.write("sales.csv", "region,amount\nEast,410\nWest,27\n"))
-    window.press("Tests")
-    window.find("Write a test")
-    window.keys("Escape")
-    window.wait_until_gone("Write a test")
-
+    window.find("No tests yet")
     window.ask(QUESTION)
     window.press("Save as test")
     window.press("Save test")
@@ -77,8 +73,8 @@ def test_a_regression_shows_in_the_grid(window, server, app):
     assert boxes[0].x + boxes[0].width < boxes[1].x
     for trace in window.find_all(re.compile("^Trace"), is_pressable, page):
         trace.queryAction().doAction(0)
-    window.wait(lambda: len(window.find_all(re.compile("^Step"), is_pressable, page)) == 2)
-    for step in window.find_all(re.compile("^Step"), is_pressable, page):
+    window.wait(lambda: len(window.find_all(re.compile("^Step 1"), is_pressable, page)) == 2)
+    for step in window.find_all(re.compile("^Step 1"), is_pressable, page):
         step.queryAction().doAction(0)
     window.wait(lambda: SUM in window.text(page) and SUM_OF_EAST in window.text(page))
     changing = re.compile("^(Edit code|Edit question|Regenerate answer|Save as test)$")

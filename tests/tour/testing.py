@@ -47,6 +47,7 @@ def compare_versions(tour):
     save_tests(tour, others)
     window.keys("ctrl+t")
     window.find(tour.say("Run the tests"))
+    window.xdotool("windowsize", window.focus(), *tour.outer_size)
     tour.shoot("tests")
 
     old, new = (

@@ -52,6 +52,7 @@ class Tour:
         self.window, self.server, self.variant, self.folder = window, server, variant, folder
         language, scheme, size = variant.split("-")
         self.size, self.story = SIZES[size], STORIES[language]
+        self.outer_size = [side + 2 * FRAME_PX for side in self.size]
         self.count, self.faults = itertools.count(1), []
         catalogues = PROGRAM.parents[1] / "po"
         self.say = gettext.translation("sandtally", catalogues, [language], fallback=True).gettext
@@ -75,7 +76,7 @@ class Tour:
             self.window.press(self.say(name))
 
     def resize(self):
-        self.window.resize(*(side + 2 * FRAME_PX for side in self.size))
+        self.window.resize(*self.outer_size)
 
     def scroll(self, button):
         middle = (self.size[0] // 2, self.size[1] // 2)

@@ -87,10 +87,12 @@ add_line (GtkWidget *box, TallyOutcome outcome, const char *text)
                                   (const char *[]){ "verdict", look->css_class, NULL }, NULL);
   GtkWidget *icon =
       g_object_new (GTK_TYPE_IMAGE, "icon-name", look->icon_name, "valign", GTK_ALIGN_START, NULL);
+  GtkWidget *label = tally_text_label_new (text, NULL);
 
+  gtk_widget_set_hexpand (label, TRUE);
   tally_set_accessible_name (icon, "%s", _ (look->label));
   gtk_box_append (GTK_BOX (line), icon);
-  gtk_box_append (GTK_BOX (line), tally_text_label_new (text, NULL));
+  gtk_box_append (GTK_BOX (line), label);
   gtk_box_append (GTK_BOX (box), line);
 }
 

@@ -262,6 +262,7 @@ tally_result_row_new_heading (TallyResults *results)
   self->test = TALLY_ALL_TESTS;
   gtk_label_set_text (self->title, _ ("All tests, with averages for one answer"));
   gtk_widget_add_css_class (GTK_WIDGET (self->title), "dim-label");
+  gtk_widget_add_css_class (GTK_WIDGET (self->title), "caption");
   update (self);
 
   return self;

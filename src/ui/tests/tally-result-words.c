@@ -14,8 +14,8 @@ static const TallyLook outcome_looks[] = {
   [TALLY_OUTCOME_FAILED] = { "window-close-symbolic", "is-failed", N_ ("Test failed") },
   [TALLY_OUTCOME_ERROR] = { "dialog-warning-symbolic", "is-error", N_ ("Error") },
 };
-static const TallyLook worse_look = { "go-down-symbolic", "is-worse", N_ ("Got worse") };
-static const TallyLook better_look = { "go-up-symbolic", "is-better", N_ ("Got better") };
+static const TallyLook worse_look = { "tally-worse-symbolic", "is-worse", N_ ("Got worse") };
+static const TallyLook better_look = { "tally-better-symbolic", "is-better", N_ ("Got better") };
 static const TallyLook running_look = { "media-playback-start-symbolic", "is-running",
                                         N_ ("Running…") };
 static const TallyLook waiting_look = { "content-loading-symbolic", "is-waiting",

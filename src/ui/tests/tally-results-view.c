@@ -26,7 +26,7 @@ struct _TallyResultsView
   GtkProgressBar *progress;
   GtkWidget *stop_button;
   GtkLabel *cause;
-  GtkWidget *going_on;
+  GtkWidget *errors;
   GtkWidget *resume_button;
   GtkWidget *retry_button;
 
@@ -82,23 +82,29 @@ update_errors (TallyResultsView *self)
       _ ("Errors are not counted as wrong answers. The first: %s"), cause != NULL ? cause : "");
 
   gtk_label_set_text (self->cause, text);
-  gtk_widget_set_visible (GTK_WIDGET (self->cause), cause != NULL);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->cause), cause);
+  gtk_widget_set_visible (self->errors, cause != NULL);
+}
+
+static void
+offer_start (TallyResultsView *self, GtkWidget *button, guint n_tries)
+{
+  TallyTestRun *under_way = tally_test_runner_get_run (self->runner);
+
+  gtk_widget_set_visible (button, under_way != get_run (self) && n_tries > 0);
+  gtk_widget_set_sensitive (button, under_way == NULL);
+  gtk_widget_set_tooltip_text (button, under_way != NULL ? _ ("Another run is under way") : NULL);
 }
 
 static void
 update_buttons (TallyResultsView *self)
 {
   const TallyScore *score = tally_test_run_get_score (get_run (self));
-  TallyTestRun *under_way = tally_test_runner_get_run (self->runner);
-  gboolean running = under_way == get_run (self);
 
-  gtk_widget_set_visible (self->working, running);
-  gtk_widget_set_visible (self->going_on, !running && score->pending + score->errors > 0);
-  gtk_widget_set_sensitive (self->going_on, under_way == NULL);
-  gtk_widget_set_tooltip_text (self->going_on,
-                               under_way != NULL ? _ ("Another run is under way") : NULL);
-  gtk_widget_set_visible (self->resume_button, score->pending > 0);
-  gtk_widget_set_visible (self->retry_button, score->errors > 0);
+  gtk_widget_set_visible (self->working,
+                          tally_test_runner_get_run (self->runner) == get_run (self));
+  offer_start (self, self->resume_button, score->pending);
+  offer_start (self, self->retry_button, score->errors);
 }
 
 static void
@@ -220,7 +226,7 @@ tally_results_view_class_init (TallyResultsViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyResultsView, progress);
   gtk_widget_class_bind_template_child (widget_class, TallyResultsView, stop_button);
   gtk_widget_class_bind_template_child (widget_class, TallyResultsView, cause);
-  gtk_widget_class_bind_template_child (widget_class, TallyResultsView, going_on);
+  gtk_widget_class_bind_template_child (widget_class, TallyResultsView, errors);
   gtk_widget_class_bind_template_child (widget_class, TallyResultsView, resume_button);
   gtk_widget_class_bind_template_child (widget_class, TallyResultsView, retry_button);
   gtk_widget_class_bind_template_callback (widget_class, prices_cb);

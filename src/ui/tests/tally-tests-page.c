@@ -26,11 +26,15 @@ struct _TallyTestsPage
 
 G_DEFINE_FINAL_TYPE (TallyTestsPage, tally_tests_page, ADW_TYPE_WINDOW)
 
+/* GTK 4.8 would read a covered view out to a screen reader, unless it is hidden. */
 static void
 push (TallyTestsPage *self, GtkWidget *view)
 {
+  GtkWidget *covered = gtk_stack_get_visible_child (self->stack);
+
   gtk_stack_add_child (self->stack, view);
   gtk_stack_set_visible_child (self->stack, view);
+  gtk_widget_set_visible (covered, FALSE);
   gtk_widget_child_focus (view, GTK_DIR_TAB_FORWARD);
 }
 
@@ -43,6 +47,7 @@ pop (TallyTestsPage *self)
   if (view == GTK_WIDGET (self->overview))
     return FALSE;
 
+  gtk_widget_set_visible (gtk_widget_get_prev_sibling (view), TRUE);
   gtk_stack_set_visible_child (self->stack, gtk_widget_get_prev_sibling (view));
   gtk_stack_remove (self->stack, view);
 
