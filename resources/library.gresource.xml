@@ -1,6 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/sandtally/Sandtally">
+    <file>agents/starters/data-checker.json</file>
+    <file>agents/starters/survey-analyst.json</file>
+    <file>agents/starters/uriage-report.json</file>
     <file>export/page.css</file>
     <file>export/unpack.py</file>
     <file>prompts/agent.txt</file>

@@ -3,6 +3,7 @@
 #include "cli/tally-agent-options.h"
 
 #include "cli/tally-command.h"
+#include "run/tally-agent-file.h"
 #include "run/tally-agents.h"
 
 #include <glib/gi18n.h>
@@ -42,6 +43,20 @@ tally_agent_options_parse (
                               tally_model_options_new_group (&self->model), error);
 }
 
+/* Nobody has reviewed a file's model, so an unusual one is named before it is used. */
+static void
+caution_of_file (const TallyAgentOptions *self, const TallyModelChoice *model)
+{
+  g_autofree char *caution = tally_agent_file_dup_caution (model);
+
+  if (caution != NULL && (model->is_foreign || self->model.model == NULL))
+    tally_print_message ("%s", caution);
+  if (model->is_foreign)
+    tally_print_message (
+        "%s",
+        _ ("To send it a key from the environment, give the address yourself with --endpoint."));
+}
+
 TallyAgent *
 tally_agent_options_apply (const TallyAgentOptions *self,
                            TallyAgentRecord *record,
@@ -50,6 +65,8 @@ tally_agent_options_apply (const TallyAgentOptions *self,
 {
   g_autoptr (TallyAgent) copy = tally_agent_with_options (agent, &self->model);
 
+  if (g_str_equal (tally_agent_record_get_id (record), TALLY_FILE_AGENT_ID))
+    caution_of_file (self, tally_agent_get_model (copy));
   if (tally_agent_get_version (agent) == 0 && tally_agent_record_get_unprepared (record))
     tally_print_message ("%s", _ ("This agent has saved changes that are not prepared yet. It runs "
                                   "as it was last prepared."));

@@ -34,8 +34,10 @@ dup_account (const TallyModelChoice *choice)
   g_autofree char *address = g_strstrip (g_strdup (tally_model_choice_get_address (choice)));
   g_autoptr (GUri) uri = tally_http_parse_url (address);
   g_autofree char *origin = uri != NULL ? tally_http_dup_origin (uri) : NULL;
+  /* One gateway can serve many owners, each under a path of their own. */
+  const char *path = uri != NULL && choice->is_foreign ? g_uri_get_path (uri) : NULL;
 
-  return g_strjoin (" ", tally_provider_to_string (choice->provider), origin, NULL);
+  return g_strjoin (" ", tally_provider_to_string (choice->provider), origin, path, NULL);
 }
 
 /* Asked for a bus where there is none, GIO would launch one that outlives the program. */

@@ -1,4 +1,5 @@
 library_sources += files(
+  'tally-agent-export.c',
   'tally-agent-file.c',
   'tally-agents.c',
   'tally-analyses.c',
@@ -23,6 +24,7 @@ library_sources += files(
   'tally-literals.c',
   'tally-method.c',
   'tally-number-index.c',
+  'tally-own-files.c',
   'tally-preview.c',
   'tally-quick-read.c',
   'tally-remedy.c',
@@ -33,6 +35,7 @@ library_sources += files(
   'tally-runtime.c',
   'tally-sheets.c',
   'tally-sources.c',
+  'tally-starters.c',
   'tally-substitute.c',
   'tally-table-rows.c',
   'tally-test-candidates.c',

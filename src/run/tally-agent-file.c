@@ -7,7 +7,6 @@
 #include "model/tally-presets.h"
 #include "net/tally-http.h"
 #include "run/tally-bedrock-agent.h"
-#include "run/tally-file-sources.h"
 #include "run/tally-sheets.h"
 #include "table/tally-table.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/tally-watch.h"
 #include "core/tally-test.h"
-#include "store/tally-store.h"
+#include "run/tally-file-sources.h"
 
 /* An agent file that has been read and checked: Sandtally's own, or what Bedrock's GetAgent gives.
  * It comes from anywhere, so it can name only files in its own folder, and its address is foreign.
@@ -16,10 +16,10 @@ typedef struct
   GPtrArray *left_out;
   /* Otherwise the agent has the default model. */
   gboolean names_model;
+  TallyFileSources *sources;
 
   /* Private */
   JsonObject *fields;
-  struct TallyFileSources *sources;
 } TallyAgentFile;
 
 typedef enum

@@ -17,27 +17,19 @@
 struct TallyFileSources
 {
   char *folder;
-  /* From a file's name and real path to its Source. */
+  /* From a file's name and real path to its TallyFileSource. */
   GHashTable *sources;
+  /* The same, in order, and owned. */
+  GPtrArray *list;
   /* Of the entries whose names must differ, each after the path of its list. */
   GHashTable *names;
   gint64 n_bytes;
 };
 
-typedef struct
-{
-  /* The first that names it, and how. */
-  char *field;
-  char *path;
-  gint64 size;
-  /* Every JsonObject that stands for it. */
-  GPtrArray *assets;
-} Source;
-
 static void
 source_free (gpointer data)
 {
-  Source *source = data;
+  TallyFileSource *source = data;
 
   g_free (source->field);
   g_free (source->path);
@@ -196,7 +188,7 @@ find_cb (
   g_autofree char *base_name = g_path_get_basename (path);
   g_autofree char *real = NULL;
   g_autofree char *key = NULL;
-  Source *source;
+  TallyFileSource *source;
   gint64 size;
 
   if (!check_members (asset, field, place, error))
@@ -221,10 +213,12 @@ find_cb (
   source = g_hash_table_lookup (self->sources, key);
   if (source == NULL)
     {
-      source = g_new (Source, 1);
-      *source = (Source){ g_strdup (field), g_steal_pointer (&path), size,
-                          g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref) };
+      source = g_new (TallyFileSource, 1);
+      *source =
+          (TallyFileSource){ g_strdup (field), g_steal_pointer (&path), size,
+                             g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref) };
       g_hash_table_insert (self->sources, g_steal_pointer (&key), source);
+      g_ptr_array_add (self->list, source);
       self->n_bytes += size;
     }
 
@@ -235,7 +229,7 @@ find_cb (
 
 static gboolean
 copy_source (TallyFileSources *self,
-             Source *source,
+             TallyFileSource *source,
              TallyStore *store,
              const TallyWatch *watch,
              GError **error)
@@ -272,7 +266,8 @@ tally_file_sources_find (JsonObject *fields, const char *folder, GError **error)
   g_autoptr (TallyFileSources) self = g_new0 (TallyFileSources, 1);
   char real[PATH_MAX];
 
-  self->sources = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, source_free);
+  self->sources = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->list = g_ptr_array_new_with_free_func (source_free);
   self->names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   if (realpath (folder, real) == NULL)
     return refuse (error, g_strerror (errno));
@@ -281,18 +276,23 @@ tally_file_sources_find (JsonObject *fields, const char *folder, GError **error)
   return tally_file_places_replace (fields, find_cb, self, error) ? g_steal_pointer (&self) : NULL;
 }
 
+GPtrArray *
+tally_file_sources_list (TallyFileSources *self)
+{
+  return self->list;
+}
+
 gboolean
 tally_file_sources_copy (TallyFileSources *self,
                          TallyStore *store,
                          const TallyWatch *watch,
                          GError **error)
 {
-  g_autoptr (GList) sources = g_hash_table_get_values (self->sources);
   double start = 0;
 
-  for (GList *link = sources; link != NULL; link = link->next)
+  for (guint i = 0; i < self->list->len; i++)
     {
-      Source *source = link->data;
+      TallyFileSource *source = self->list->pdata[i];
       double share = (double) source->size / (double) self->n_bytes;
       TallyStage stage;
 
@@ -310,6 +310,7 @@ tally_file_sources_free (TallyFileSources *self)
 {
   g_free (self->folder);
   g_hash_table_unref (self->sources);
+  g_ptr_array_unref (self->list);
   g_hash_table_unref (self->names);
   g_free (self);
 }

@@ -4,6 +4,8 @@
 
 #include "base/tally-text.h"
 #include "run/tally-agents.h"
+#include "run/tally-starters.h"
+#include "store/tally-store-import.h"
 
 #include <glib/gi18n.h>
 
@@ -40,14 +42,18 @@ dup_free_name (TallyWorkspace *self, const char *wanted_name, TallyAgentRecord *
 }
 
 static gboolean
-add_agent (TallyWorkspace *self, TallyAgent *agent, const char *wanted_name, GError **error)
+add_agent (TallyWorkspace *self,
+           TallyAgent *agent,
+           GPtrArray *tests,
+           const char *wanted_name,
+           GError **error)
 {
   g_autofree char *id = g_uuid_string_random ();
   g_autofree char *name = dup_free_name (self, wanted_name, NULL);
   g_autoptr (TallyAgentRecord) record = NULL;
 
   g_object_set (agent, "name", name, NULL);
-  if (!tally_store_save_agent (tally_workspace_get_store (self), id, agent, agent, error))
+  if (!tally_store_import_agent (tally_workspace_get_store (self), id, agent, tests, error))
     return FALSE;
 
   record = tally_agent_record_new (id, agent, agent);
@@ -56,14 +62,51 @@ add_agent (TallyWorkspace *self, TallyAgent *agent, const char *wanted_name, GEr
   return TRUE;
 }
 
+static const TallyModelChoice *
+get_current_model (TallyWorkspace *self)
+{
+  return tally_agent_get_model (
+      tally_agent_record_get_prepared (tally_workspace_get_record (self)));
+}
+
 gboolean
 tally_workspace_add_agent (TallyWorkspace *self, GError **error)
 {
-  TallyAgent *current = tally_agent_record_get_prepared (tally_workspace_get_record (self));
   g_autoptr (TallyAgent) agent =
-      g_object_new (TALLY_TYPE_AGENT, "model", tally_agent_get_model (current), NULL);
+      g_object_new (TALLY_TYPE_AGENT, "model", get_current_model (self), NULL);
 
-  return add_agent (self, agent, _ ("New agent"), error);
+  return add_agent (self, agent, NULL, _ ("New agent"), error);
+}
+
+gboolean
+tally_workspace_add_starter (TallyWorkspace *self, const char *id, GError **error)
+{
+  g_autoptr (TallyAgent) agent = tally_starters_load (id);
+
+  g_return_val_if_fail (agent != NULL, FALSE);
+
+  g_object_set (agent, "model", get_current_model (self), NULL);
+  return add_agent (self, agent, NULL, tally_agent_get_name (agent), error);
+}
+
+void
+tally_workspace_fit_import (TallyWorkspace *self, TallyAgentFile *file)
+{
+  g_autoptr (GPtrArray) records = tally_workspace_list_records (self);
+  const char *wanted = tally_agent_get_name (file->agent);
+  g_autofree char *name =
+      dup_free_name (self, tally_text_is_blank (wanted) ? _ ("New agent") : wanted, NULL);
+
+  g_object_set (file->agent, "name", name, NULL);
+  tally_agent_file_trust_known_address (file, records);
+  if (!file->names_model)
+    g_object_set (file->agent, "model", get_current_model (self), NULL);
+}
+
+gboolean
+tally_workspace_import_agent (TallyWorkspace *self, TallyAgentFile *file, GError **error)
+{
+  return add_agent (self, file->agent, file->tests, tally_agent_get_name (file->agent), error);
 }
 
 gboolean
@@ -73,7 +116,7 @@ tally_workspace_duplicate_agent (TallyWorkspace *self, GError **error)
       tally_agent_copy (tally_agent_record_get_draft (tally_workspace_get_record (self)));
   g_autofree char *name = g_strdup_printf (_ ("%s (copy)"), tally_agent_get_name (agent));
 
-  return add_agent (self, agent, name, error);
+  return add_agent (self, agent, NULL, name, error);
 }
 
 gboolean

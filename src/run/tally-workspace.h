@@ -1,5 +1,6 @@
 #pragma once
 
+#include "run/tally-agent-file.h"
 #include "run/tally-chat.h"
 
 /* What the window works on: the user's agents, the selected one, and the open chat.
@@ -38,6 +39,14 @@ void tally_workspace_select (TallyWorkspace *self, TallyAgentRecord *record);
 gboolean tally_workspace_add_agent (TallyWorkspace *self, GError **error);
 gboolean tally_workspace_duplicate_agent (TallyWorkspace *self, GError **error);
 gboolean tally_workspace_delete_agent (TallyWorkspace *self, GError **error);
+
+/* The same for one of tally_starters_list(), and for an agent file whose files have been copied. */
+gboolean tally_workspace_add_starter (TallyWorkspace *self, const char *id, GError **error);
+gboolean tally_workspace_import_agent (TallyWorkspace *self, TallyAgentFile *file, GError **error);
+
+/* Makes the file's agent what it would be here, for the user to review: with a name that is free,
+ * and with the selected agent's model if it names none. */
+void tally_workspace_fit_import (TallyWorkspace *self, TallyAgentFile *file);
 
 /* Undoes the deletion of `record`, unsaved edits included, and selects it unless a turn is running.
  * If its name has been taken since, it gets a number. */

@@ -7,6 +7,7 @@ library_sources += files(
   'tally-store-analyses.c',
   'tally-store-branches.c',
   'tally-store-deleting.c',
+  'tally-store-import.c',
   'tally-store-prices.c',
   'tally-store-runs.c',
   'tally-store-tests.c',

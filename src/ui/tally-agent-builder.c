@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "ui/agents/tally-own-files-row.h"
 #include "ui/tally-agent-builder.h"
 
 #include "base/tally-files.h"
@@ -19,6 +20,7 @@ struct _TallyAgentBuilder
   GtkWidget *name;
   GtkWidget *description;
   AdwActionRow *model;
+  TallyOwnFilesRow *files;
   TallyVersionsRow *versions;
   TallyTestsRow *tests;
   GtkTextBuffer *instruction;
@@ -150,6 +152,7 @@ tally_agent_builder_class_init (TallyAgentBuilderClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tally_agent_builder_dispose;
 
+  g_type_ensure (TALLY_TYPE_OWN_FILES_ROW);
   g_type_ensure (TALLY_TYPE_VERSIONS_ROW);
   g_type_ensure (TALLY_TYPE_TESTS_ROW);
   gtk_widget_class_set_template_from_resource (widget_class, TALLY_RESOURCE_PATH
@@ -157,6 +160,7 @@ tally_agent_builder_class_init (TallyAgentBuilderClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, name);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, description);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, model);
+  gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, files);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, versions);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, tests);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, instruction);
@@ -202,6 +206,7 @@ tally_agent_builder_set_workspace (TallyAgentBuilder *self, TallyWorkspace *work
   g_signal_connect_object (workspace, "notify", G_CALLBACK (workspace_changed_cb), self,
                            G_CONNECT_SWAPPED);
   workspace_changed_cb (self);
+  tally_own_files_row_set_workspace (self->files, workspace);
   tally_versions_row_set_workspace (self->versions, workspace);
   tally_tests_row_set_workspace (self->tests, workspace);
 }

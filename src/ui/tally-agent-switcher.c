@@ -4,6 +4,9 @@
 
 #include "base/tally-files.h"
 #include "base/tally-text.h"
+#include "run/tally-starters.h"
+#include "ui/agents/tally-agent-exporting.h"
+#include "ui/agents/tally-agent-importing.h"
 #include "ui/tally-alerts.h"
 #include "ui/tally-undo.h"
 #include "ui/tally-window.h"
@@ -20,6 +23,7 @@ struct _TallyAgentSwitcher
   GtkMenuButton *button;
   GtkLabel *label;
   GMenu *agents;
+  GMenu *starters;
 
   /* Owned */
   TallyWorkspace *workspace;
@@ -137,6 +141,58 @@ add_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 }
 
 static void
+list_starters (TallyAgentSwitcher *self)
+{
+  g_auto (GStrv) ids = tally_starters_list ();
+
+  for (guint i = 0; ids[i] != NULL; i++)
+    {
+      g_autoptr (TallyAgent) agent = tally_starters_load (ids[i]);
+      g_autoptr (GMenuItem) item = g_menu_item_new (tally_agent_get_name (agent), NULL);
+
+      g_menu_item_set_action_and_target (item, "agent.start-from", "s", ids[i]);
+      g_menu_append_item (self->starters, item);
+    }
+}
+
+static void
+add_starter (GtkWidget *widget, const char *id)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (tally_workspace_add_starter (TALLY_AGENT_SWITCHER (widget)->workspace, id, &error))
+    g_signal_emit (widget, added_signal, 0);
+  else
+    tally_alert_error (widget, _ ("Could not add the agent"), error);
+}
+
+static void
+start_from_cb (GSimpleAction *action, GVariant *id, gpointer user_data)
+{
+  leave_chat (user_data, add_starter, g_variant_get_string (id, NULL));
+}
+
+static void
+import_agent (GtkWidget *widget, const char *argument)
+{
+  tally_agent_importing_start (GTK_WINDOW (gtk_widget_get_root (widget)),
+                               TALLY_AGENT_SWITCHER (widget)->workspace);
+}
+
+static void
+import_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  leave_chat (user_data, import_agent, NULL);
+}
+
+static void
+export_cb (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  tally_agent_exporting_start (GTK_WINDOW (gtk_widget_get_root (user_data)),
+                               TALLY_AGENT_SWITCHER (user_data)->workspace, NULL);
+}
+
+static void
 restore_cb (TallyAgentSwitcher *self, GObject *toast)
 {
   g_autoptr (GError) error = NULL;
@@ -206,6 +262,7 @@ tally_agent_switcher_class_init (TallyAgentSwitcherClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyAgentSwitcher, button);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentSwitcher, label);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentSwitcher, agents);
+  gtk_widget_class_bind_template_child (widget_class, TallyAgentSwitcher, starters);
 }
 
 static void
@@ -215,10 +272,14 @@ tally_agent_switcher_init (TallyAgentSwitcher *self)
     { "select", select_cb, "u", "uint32 0" },
     { "new", add_cb },
     { "duplicate", add_cb },
+    { "start-from", start_from_cb, "s" },
+    { "import", import_cb },
+    { "export", export_cb },
     { "delete", delete_cb },
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  list_starters (self);
   gtk_menu_button_set_create_popup_func (self->button, fill_menu_cb, self, NULL);
 
   self->actions = g_simple_action_group_new ();

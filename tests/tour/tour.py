@@ -10,6 +10,7 @@ The model is scripted and the data is synthetic. Japanese needs the ja_JP.UTF-8 
 import argparse
 import gettext
 import itertools
+import json
 import re
 import subprocess
 import sys
@@ -177,6 +178,30 @@ class Tour:
         window.find(self.say("Copy answer"))
         self.shoot("version-chat")
         self.press("New chat")
+
+    def import_an_agent(self):
+        window = self.window
+        fields = {
+            "agentName": self.story["aliases"][0],
+            "instruction": self.story["versions"][0][1],
+            "modelEndpoint": "https://models.example/v1",
+            "foundationModel": MODEL,
+            "files": [window.app.sample().name],
+            "tests": [{"prompt": self.story["question"]}],
+            "tags": {"team": "air"},
+        }
+        self.press("Agents")
+        self.shoot("agent-menu")
+        self.press("Import…")
+        path = window.app.write("agent.json", json.dumps(fields))
+        window.choose_file(self.say("Choose an agent file"), path)
+        window.find(self.say("Not carried over"))
+        self.shoot("import")
+        self.press("Import")
+        window.wait_until_gone(self.say("Not carried over"))
+        if self.size == SIZES["narrow"]:
+            self.press("Agent builder")
+        self.shoot("own-files")
 
     def meet_the_rest(self):
         window = self.window

@@ -49,6 +49,7 @@ create_menu_cb (GtkMenuButton *button, gpointer user_data)
   add_item (menu, _ ("Compare…"), "version.compare", g_variant_new_uint32 (self->number));
   add_item (menu, _ ("Restore into the draft"), "version.restore",
             g_variant_new_uint32 (self->number));
+  add_item (menu, _ ("Export…"), "version.export", g_variant_new_uint32 (self->number));
   add_item (naming, _ ("Add an alias…"), "version.name", g_variant_new_uint32 (self->number));
   for (guint i = 0; i < self->aliases->len; i++)
     {

@@ -4,6 +4,7 @@
 
 #include "run/tally-versions.h"
 #include "run/tally-workspace-versions.h"
+#include "ui/agents/tally-agent-exporting.h"
 #include "ui/tally-alerts.h"
 #include "ui/tally-undo.h"
 #include "ui/tally-window.h"
@@ -93,6 +94,12 @@ restore_cb (GSimpleAction *action, GVariant *which, gpointer window)
 }
 
 static void
+export_cb (GSimpleAction *action, GVariant *which, gpointer window)
+{
+  tally_agent_exporting_start (window, get_workspace (window), g_variant_get_string (which, NULL));
+}
+
+static void
 use_draft_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   tally_workspace_use_draft (get_workspace (window));
@@ -102,10 +109,8 @@ void
 tally_versioning_install (GtkWindow *window, TallyWorkspace *workspace)
 {
   static const GActionEntry entries[] = {
-    { "show", show_cb },
-    { "chat", chat_cb, "s" },
-    { "restore", restore_cb, "s" },
-    { "use-draft", use_draft_cb },
+    { "show", show_cb },          { "chat", chat_cb, "s" },      { "restore", restore_cb, "s" },
+    { "export", export_cb, "s" }, { "use-draft", use_draft_cb },
   };
   g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
 

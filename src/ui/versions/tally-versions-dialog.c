@@ -103,7 +103,7 @@ hand_to_parent_cb (GtkWidget *widget, const char *action, GVariant *number)
 {
   GtkWindow *parent = gtk_window_get_transient_for (GTK_WINDOW (widget));
   g_autofree char *which = g_strdup_printf ("%u", g_variant_get_uint32 (number));
-  const char *own = g_str_equal (action, "version.chat") ? "versions.chat" : "versions.restore";
+  g_autofree char *own = g_strconcat ("versions", strchr (action, '.'), NULL);
 
   gtk_window_close (GTK_WINDOW (widget));
   gtk_widget_activate_action (GTK_WIDGET (parent), own, "s", which);
@@ -215,6 +215,7 @@ tally_versions_dialog_class_init (TallyVersionsDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyVersionsDialog, list);
   gtk_widget_class_install_action (widget_class, "version.chat", "u", hand_to_parent_cb);
   gtk_widget_class_install_action (widget_class, "version.compare", "u", compare_cb);
+  gtk_widget_class_install_action (widget_class, "version.export", "u", hand_to_parent_cb);
   gtk_widget_class_install_action (widget_class, "version.name", "u", name_cb);
   gtk_widget_class_install_action (widget_class, "version.remove-alias", "(su)", remove_alias_cb);
   gtk_widget_class_install_action (widget_class, "version.restore", "u", hand_to_parent_cb);

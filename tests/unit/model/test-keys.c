@@ -20,16 +20,22 @@ store (const char *address, const char *key)
   return talk_store_key (choice, key);
 }
 
+static char *
+look_up (const TallyModelChoice *choice)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+
+  tally_keys_lookup_async (choice, NULL, keep_result_cb, &result);
+  return tally_keys_lookup_finish (wait_for_result (&result));
+}
+
 static void
 assert_key (const char *address, const char *expected)
 {
   g_autoptr (TallyModelChoice) choice =
       tally_model_choice_new (TALLY_PROVIDER_OPENAI, address, "", 0);
-  g_autoptr (GAsyncResult) result = NULL;
-  g_autofree char *key = NULL;
+  g_autofree char *key = look_up (choice);
 
-  tally_keys_lookup_async (choice, NULL, keep_result_cb, &result);
-  key = tally_keys_lookup_finish (wait_for_result (&result));
   g_assert_cmpstr (key, ==, expected);
 }
 
@@ -46,6 +52,25 @@ test_memory (void)
   assert_key (ADDRESS, "one");
   store (ADDRESS, "");
   assert_key (ADDRESS, "two");
+  g_unsetenv ("OPENAI_API_KEY");
+}
+
+static void
+test_foreign (void)
+{
+  g_autoptr (TallyModelChoice) foreign =
+      tally_model_choice_new (TALLY_PROVIDER_OPENAI, "https://gateway.example/theirs/v1", "", 0);
+  g_autofree char *key = NULL;
+
+  foreign->is_foreign = TRUE;
+  g_setenv ("OPENAI_API_KEY", "from the environment", TRUE);
+  store ("https://gateway.example/mine/v1", "mine");
+  g_assert_null (look_up (foreign));
+
+  talk_store_key (foreign, "theirs");
+  key = look_up (foreign);
+  g_assert_cmpstr (key, ==, "theirs");
+  assert_key ("https://gateway.example/mine/v1", "mine");
   g_unsetenv ("OPENAI_API_KEY");
 }
 
@@ -96,6 +121,7 @@ main (int argc, char **argv)
 
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/keys/memory", test_memory);
+  g_test_add_func ("/keys/foreign", test_foreign);
   g_test_add_func ("/keys/keyring", test_keyring);
 
   return run_tests_in_own_home ();
