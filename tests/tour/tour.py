@@ -199,8 +199,7 @@ class Tour:
         self.shoot("import")
         self.press("Import")
         window.wait_until_gone(self.say("Not carried over"))
-        if self.size == SIZES["narrow"]:
-            self.press("Agent builder")
+        self.press("Agent builder")
         self.shoot("own-files")
 
     def meet_the_rest(self):
@@ -250,6 +249,7 @@ def take(desktop, variant, folder, whole=True):
         compare_versions(tour)
         if whole:
             tour.meet_the_rest()
+            tour.import_an_agent()
     finally:
         print(*tour.faults, sep="\n")
         for part in (window, hub, server, app):

@@ -53,7 +53,9 @@ fill_agent (Section *section, const TallyAgentFile *file)
   g_autofree char *n_tests =
       g_strdup_printf (ngettext ("%u test", "%u tests", file->tests->len), file->tests->len);
 
-  add_row (section, tally_agent_get_name (file->agent), tally_agent_get_description (file->agent));
+  add_row (section, _ ("Name"), tally_agent_get_name (file->agent));
+  if (!tally_text_is_blank (tally_agent_get_description (file->agent)))
+    add_row (section, _ ("Description"), tally_agent_get_description (file->agent));
   if (!tally_text_is_blank (tally_agent_get_instruction (file->agent)))
     adw_action_row_set_subtitle_lines (
         add_row (section, _ ("Instructions"), tally_agent_get_instruction (file->agent)), 2);
@@ -151,8 +153,8 @@ tally_import_review_fill (AdwPreferencesPage *page, const TallyAgentFile *file)
   } sections[] = {
     { "", fill_agent },
     { _ ("Model"), fill_model },
-    { _ ("Files"), fill_files },
     { _ ("Not carried over"), fill_left_out },
+    { _ ("Files"), fill_files },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)

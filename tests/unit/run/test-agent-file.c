@@ -240,7 +240,7 @@ static void
 test_damaged_at_random (void)
 {
   const char *whole = WITH (
-      "'description': '\\ud83d\\ude00', 'files': [{'path': 'sales.csv', 'use': 'chat'}], 'tests': "
+      "'description': '\\u58f2\\u4e0a', 'files': [{'path': 'sales.csv', 'use': 'chat'}], 'tests': "
       "[{'prompt': 'a',"
       " 'earlier': [{'prompt': 'b', 'files': ['sales.csv']}], 'expect': [{'number': 1e30}]}]");
   const char *noise = "{}[]',:\\/.09aun \x01";
