@@ -4,7 +4,7 @@ import contextlib
 import json
 import time
 
-from bench_window import N_OPENINGS, Probed, medians, new_home
+from bench_window import N_OPENINGS, STALL_MS, Probed, medians, new_home, timed
 from conversations import open_database
 from measuring import Figure, compile_targets
 from support.app import PROGRAM
@@ -17,6 +17,7 @@ TITLES = ["Version 1", "Version 2", "Version 3"]
 PROMPTS = ["What were the sales of store {}, month by month?", "店舗{}の売上を月ごとに集計して"]
 OUTCOMES = ["passed"] * 8 + ["failed", "failed", "error"]
 N_SCROLLS = 60
+FILLING_S = 3
 
 
 def make_result(slot):
@@ -51,8 +52,10 @@ def open_and_scroll(app, server):
         window.tell("tests")
         time.sleep(1)
         opening = window.tell("grid")
-        time.sleep(1)
-        return opening, max(window.tell("scroll") for _ in range(N_SCROLLS))
+        window.tell("stall")
+        time.sleep(FILLING_S)
+        filling = window.tell("stall")
+        return opening, filling, max(window.tell("scroll") for _ in range(N_SCROLLS))
 
 
 def compare(name, times, size, other, target):
@@ -78,10 +81,12 @@ def measure():
             for _ in range(N_OPENINGS)
         ]
 
-    opening, frame = (
-        {size: medians(taken[size][part] for taken in rounds) for size in SIZES} for part in (0, 1)
+    opening, filling, frame = (
+        {size: medians(taken[size][part] for taken in rounds) for size in SIZES}
+        for part in range(3)
     )
-    yield compare("Opening", opening, 100, 20, 3)
+    yield compare("Opening", opening, 100, 20, 1.5)
     yield compare("Opening", opening, 1000, 100, 3)
+    yield timed("Longest stall while the rest of 100 tests come in", filling[100], STALL_MS)
     yield compare("Longest frame while scrolling", frame, 100, 20, 1.5)
     yield compare("Longest frame while scrolling", frame, 1000, 20, 2)

@@ -7,6 +7,10 @@
 #include "ui/tests/tally-result-row.h"
 
 #define TEST_KEY "test-index"
+/* A list builds about 200 rows at once, in view or not, and so it gets them a few in each frame. */
+#define FIRST_ROWS 12
+#define ROWS_IN_A_FRAME 4
+#define ROWS_EVER_BUILT 210
 
 struct _TallyResultGrid
 {
@@ -20,6 +24,9 @@ struct _TallyResultGrid
   /* Owned */
   TallyResults *results;
   GtkFilterListModel *shown;
+  GtkSliceListModel *listed;
+
+  guint fill_id;
 };
 
 G_DEFINE_FINAL_TYPE (TallyResultGrid, tally_result_grid, ADW_TYPE_BIN)
@@ -64,6 +71,29 @@ activate_cb (TallyResultGrid *self, guint position)
                               tally_results_get_baseline (self->results));
 }
 
+static gboolean
+fill_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  TallyResultGrid *self = TALLY_RESULT_GRID (widget);
+  guint size = gtk_slice_list_model_get_size (self->listed) + ROWS_IN_A_FRAME;
+  gboolean is_last =
+      size >= MIN (ROWS_EVER_BUILT, g_list_model_get_n_items (G_LIST_MODEL (self->shown)));
+
+  gtk_slice_list_model_set_size (self->listed, is_last ? TALLY_MAX_TESTS : size);
+  if (is_last)
+    self->fill_id = 0;
+
+  return !is_last;
+}
+
+static void
+fill_from_top (TallyResultGrid *self)
+{
+  gtk_slice_list_model_set_size (self->listed, FIRST_ROWS);
+  if (self->fill_id == 0)
+    self->fill_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), fill_cb, NULL, NULL);
+}
+
 static GListModel *
 list_tests (TallyTestRun *run)
 {
@@ -85,6 +115,7 @@ tally_result_grid_dispose (GObject *object)
 {
   TallyResultGrid *self = TALLY_RESULT_GRID (object);
 
+  g_clear_object (&self->listed);
   g_clear_object (&self->shown);
   g_clear_object (&self->results);
 
@@ -121,7 +152,9 @@ tally_result_grid_new (TallyResults *results)
 
   self->results = g_object_ref (results);
   self->shown = gtk_filter_list_model_new (list_tests (tally_results_get_run (results)), NULL);
-  selection = gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->shown)));
+  self->listed = gtk_slice_list_model_new (G_LIST_MODEL (g_object_ref (self->shown)), 0, 0);
+  selection = gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->listed)));
+  fill_from_top (self);
 
   adw_bin_set_child (self->heading, GTK_WIDGET (tally_result_row_new_heading (results)));
   g_signal_connect_object (factory, "setup", G_CALLBACK (setup_cb), self, G_CONNECT_SWAPPED);
@@ -140,6 +173,8 @@ tally_result_grid_filter (TallyResultGrid *self, gboolean only_worse)
           ? gtk_custom_filter_new (got_worse_cb, g_object_ref (self->results), g_object_unref)
           : NULL;
 
+  if (only_worse != (gtk_filter_list_model_get_filter (self->shown) != NULL))
+    fill_from_top (self);
   gtk_filter_list_model_set_filter (self->shown, GTK_FILTER (filter));
   gtk_widget_set_visible (self->nothing_worse,
                           g_list_model_get_n_items (G_LIST_MODEL (self->shown)) == 0);
