@@ -56,6 +56,14 @@ read_fields (const char *path, GError **error)
     return NULL;
 
   parsed = tally_json_parse_object (text, -1, &cause);
+  if (g_error_matches (cause, JSON_PARSER_ERROR, JSON_PARSER_ERROR_INVALID_DATA))
+    {
+      g_set_error_literal (
+          error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+          _ ("An agent file must be one JSON object, with double quotes and no comments."));
+      return NULL;
+    }
+
   if (parsed == NULL)
     {
       g_autofree char *clean = tally_text_sanitize (cause->message, -1);

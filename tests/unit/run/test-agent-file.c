@@ -126,7 +126,8 @@ test_all_or_nothing (void)
 static void
 test_malformed (void)
 {
-  assert_refused ("[]", "This is not an agent file");
+  assert_refused ("[]", "An agent file must be one JSON object");
+  assert_refused ("// Mine\n{}", "An agent file must be one JSON object");
   assert_refused ("{'agentName': 'a',\n 'b' 1}",
                   "This is not an agent file, or its JSON is damaged. (Details: 2:");
   assert_refused ("{}", "agentName is missing.");
