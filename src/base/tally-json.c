@@ -86,8 +86,8 @@ mend_exponents (GString *text)
   g_string_truncate (text, end - text->str);
 }
 
-static char *
-serialize (JsonNode *node, gboolean pretty)
+char *
+tally_json_node_to_string (JsonNode *node, gboolean pretty)
 {
   g_autofree char *raw = json_to_string (node, pretty);
   g_autofree char *valid = g_utf8_make_valid (raw, -1);
@@ -127,7 +127,7 @@ tally_json_to_string (JsonObject *object, gboolean pretty)
 {
   g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), object);
 
-  return serialize (node, pretty);
+  return tally_json_node_to_string (node, pretty);
 }
 
 JsonObject *
@@ -143,7 +143,7 @@ tally_json_quote (const char *text)
 {
   g_autoptr (JsonNode) node = json_node_init_string (json_node_alloc (), text);
 
-  return serialize (node, FALSE);
+  return tally_json_node_to_string (node, FALSE);
 }
 
 JsonObject *

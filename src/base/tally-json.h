@@ -5,7 +5,9 @@
 /* Parses text that must hold one JSON object. `length` may be -1. */
 JsonObject *tally_json_parse_object (const char *text, gssize length, GError **error);
 
+/* Unlike json_to_string(), these always give valid JSON. */
 char *tally_json_to_string (JsonObject *object, gboolean pretty);
+char *tally_json_node_to_string (JsonNode *node, gboolean pretty);
 
 /* A deep copy, which shares nothing and so can go to another thread. */
 JsonObject *tally_json_copy (JsonObject *object);

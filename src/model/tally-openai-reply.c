@@ -128,7 +128,7 @@ dup_arguments (JsonObject *function)
   node = json_object_get_member (function, "arguments");
 
   return json_node_get_value_type (node) == G_TYPE_STRING ? json_node_dup_string (node)
-                                                          : json_to_string (node, FALSE);
+                                                          : tally_json_node_to_string (node, FALSE);
 }
 
 static void

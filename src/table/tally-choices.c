@@ -92,7 +92,7 @@ refuse (const char *name, JsonNode *node, GError **error)
 {
   g_autofree char *text = json_node_get_value_type (node) == G_TYPE_STRING
                               ? json_node_dup_string (node)
-                              : json_to_string (node, FALSE);
+                              : tally_json_node_to_string (node, FALSE);
   g_autofree char *value = tally_quote (text);
   g_autofree char *subject = tally_quote (name);
 

@@ -84,7 +84,7 @@ append_value (GString *outline, JsonNode *node, int indent)
     append_string (outline, json_node_get_string (node), indent);
   else
     {
-      g_autofree char *scalar = json_to_string (node, FALSE);
+      g_autofree char *scalar = tally_json_node_to_string (node, FALSE);
 
       append_string (outline, scalar, indent);
     }
