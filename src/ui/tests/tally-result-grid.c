@@ -71,6 +71,16 @@ activate_cb (TallyResultGrid *self, guint position)
                               tally_results_get_baseline (self->results));
 }
 
+/* From a whole row, Right goes on to its first cell. */
+static gboolean
+key_pressed_cb (TallyResultGrid *self, guint key)
+{
+  GtkWidget *item = gtk_widget_get_focus_child (GTK_WIDGET (self->list));
+
+  return key == GDK_KEY_Right && item != NULL && gtk_widget_is_focus (item)
+         && gtk_widget_child_focus (gtk_widget_get_first_child (item), GTK_DIR_TAB_FORWARD);
+}
+
 static gboolean
 fill_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
@@ -140,7 +150,13 @@ tally_result_grid_class_init (TallyResultGridClass *klass)
 static void
 tally_result_grid_init (TallyResultGrid *self)
 {
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (key_pressed_cb), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->list), keys);
 }
 
 TallyResultGrid *

@@ -4,6 +4,7 @@
 
 #include "base/tally-files.h"
 #include "store/tally-store-tests.h"
+#include "ui/chat/tally-chat-widgets.h"
 #include "ui/tally-alerts.h"
 #include "ui/tally-rows.h"
 #include "ui/tally-undo.h"
@@ -170,11 +171,10 @@ find_test (TallyTestsOverview *self, const char *id)
 }
 
 static void
-saved_cb (TallyTestsOverview *self, TallyTest *test)
+saved_cb (TallyTestsOverview *self)
 {
   reload (self);
-  if (find_test (self, tally_test_get_id (test)) >= 0)
-    tally_short_list_focus (self->tests_list, find_test (self, tally_test_get_id (test)));
+  tally_show_toast (GTK_WIDGET (self), _ ("Test saved"));
 }
 
 static void
