@@ -66,7 +66,9 @@ def test_agents_are_added_duplicated_deleted_and_kept(window, server):
     window.press("Agents")
     item = window.find(re.compile("^売上_+<b> & co$"))
     window.keep_screenshot("agents")
-    assert len(window.find_all(re.compile("^売上"), lambda node: "menu" in node.getRoleName())) == 1
+    assert (
+        len(window.find_all(re.compile("^売上_"), lambda node: "menu" in node.getRoleName())) == 1
+    )
     item.queryAction().doAction(0)
     window.wait(lambda: window.read("Name") == NAME)
     window.click("Additional settings", is_row)
