@@ -145,7 +145,7 @@ key_pressed_cb (TallyResultRow *self, guint key)
   else if (key == GDK_KEY_Up || key == GDK_KEY_Down)
     next = get_cell_beyond (self, find_column (self, cell), key == GDK_KEY_Down);
 
-  return next != NULL && gtk_widget_grab_focus (next);
+  return next != NULL ? gtk_widget_grab_focus (next) : key == GDK_KEY_Right;
 }
 
 static GtkWidget *

@@ -35,7 +35,7 @@ push (TallyTestsPage *self, GtkWidget *view)
   gtk_stack_add_child (self->stack, view);
   gtk_stack_set_visible_child (self->stack, view);
   gtk_widget_set_visible (covered, FALSE);
-  gtk_widget_child_focus (view, GTK_DIR_TAB_FORWARD);
+  gtk_widget_child_focus (gtk_widget_get_first_child (view), GTK_DIR_TAB_FORWARD);
 }
 
 /* The stack gives the keyboard back to where it was. */
