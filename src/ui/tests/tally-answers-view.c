@@ -33,7 +33,7 @@ pick_other (TallyResults *results, guint test, guint column)
     if (tally_test_run_get_change (run, test, i, column) == TALLY_CHANGE_WORSE)
       return i;
 
-  return (column + 1) % n_columns;
+  return column + 1 < n_columns ? column + 1 : 0;
 }
 
 static void
