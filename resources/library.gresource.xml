@@ -11,7 +11,8 @@
     <file>prompts/calls-native.txt</file>
     <file>prompts/may-ask.txt</file>
     <file>prompts/never-ask.txt</file>
-    <file>prompts/no-tools.txt</file>
+    <file>prompts/no-code.txt</file>
+    <file>prompts/tools-fenced.txt</file>
     <file>samples/air-quality.csv</file>
   </gresource>
 </gresources>

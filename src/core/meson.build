@@ -1,4 +1,5 @@
 library_sources += files(
+  'tally-action-group.c',
   'tally-agent-record.c',
   'tally-agent.c',
   'tally-answer.c',
@@ -9,6 +10,8 @@ library_sources += files(
   'tally-conversation.c',
   'tally-diff.c',
   'tally-event.c',
+  'tally-fields.c',
+  'tally-function.c',
   'tally-markdown.c',
   'tally-model-choice.c',
   'tally-numerals.c',

@@ -2,7 +2,9 @@
 
 #include "core/tally-agent.h"
 
+#include "core/tally-action-group.h"
 #include "core/tally-asset.h"
+#include "core/tally-fields.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
@@ -23,6 +25,9 @@ enum
   PROP_STEP_TIMEOUT,
   PROP_MEMORY,
   PROP_FILES,
+  PROP_ACTION_GROUPS,
+  PROP_DOCUMENTS,
+  PROP_DOCUMENTS_ABOUT,
   N_PROPS
 };
 
@@ -48,11 +53,19 @@ static GParamSpec *properties[N_PROPS];
 
 /* The model is spread over several fields, which read_model() and write_model() handle. */
 static const char *const field_names[N_PROPS] = {
-  [PROP_NAME] = "agentName",          [PROP_DESCRIPTION] = "description",
-  [PROP_INSTRUCTION] = "instruction", [PROP_CODE_INTERPRETER] = "codeInterpreter",
-  [PROP_USER_INPUT] = "userInput",    [PROP_CALL_STYLE] = "callStyle",
-  [PROP_MAX_STEPS] = "maxSteps",      [PROP_STEP_TIMEOUT] = "stepTimeoutSeconds",
-  [PROP_MEMORY] = "memoryMB",         [PROP_FILES] = "files",
+  [PROP_NAME] = "agentName",
+  [PROP_DESCRIPTION] = "description",
+  [PROP_INSTRUCTION] = "instruction",
+  [PROP_CODE_INTERPRETER] = "codeInterpreter",
+  [PROP_USER_INPUT] = "userInput",
+  [PROP_CALL_STYLE] = "callStyle",
+  [PROP_MAX_STEPS] = "maxSteps",
+  [PROP_STEP_TIMEOUT] = "stepTimeoutSeconds",
+  [PROP_MEMORY] = "memoryMB",
+  [PROP_FILES] = "files",
+  [PROP_ACTION_GROUPS] = "actionGroups",
+  [PROP_DOCUMENTS] = "documents",
+  [PROP_DOCUMENTS_ABOUT] = "documentsDescription",
 };
 
 static gboolean
@@ -99,6 +112,21 @@ check_range (gint64 value, guint minimum, guint maximum, const char *label, GErr
 }
 
 static gboolean
+check_list (JsonObject *file, guint id, GError **error)
+{
+  const char *field = field_names[id];
+  g_autoptr (GPtrArray) groups = NULL;
+
+  if (id != PROP_ACTION_GROUPS)
+    return tally_asset_check_list (json_object_get_member (file, field), field, error);
+
+  if (tally_fields_check_list (file, "", field, TALLY_MAX_ACTION_GROUPS, error))
+    groups = tally_action_groups_read (tally_json_get_array (file, field), error);
+
+  return groups != NULL;
+}
+
+static gboolean
 read_field (TallyAgent *self, JsonObject *file, guint id, GError **error)
 {
   const char *field = field_names[id];
@@ -117,9 +145,8 @@ read_field (TallyAgent *self, JsonObject *file, guint id, GError **error)
     return tally_agent_set_option (self, properties[id]->name, tally_json_get_string (file, field),
                                    field, error);
 
-  if (id == PROP_FILES
-          ? !tally_asset_check_list (json_object_get_member (file, field), field, error)
-          : !check_type (file, field, type, error))
+  if (type == JSON_TYPE_ARRAY ? !check_list (file, id, error)
+                              : !check_type (file, field, type, error))
     return FALSE;
 
   if (type == JSON_TYPE_ARRAY)
@@ -226,6 +253,10 @@ tally_agent_class_init (TallyAgentClass *klass)
       g_param_spec_uint ("step-timeout", NULL, NULL, 1, 86400, 120, flags);
   properties[PROP_MEMORY] = g_param_spec_uint ("memory", NULL, NULL, 512, 1048576, 4096, flags);
   properties[PROP_FILES] = g_param_spec_boxed ("files", NULL, NULL, JSON_TYPE_ARRAY, flags);
+  properties[PROP_ACTION_GROUPS] =
+      g_param_spec_boxed ("action-groups", NULL, NULL, JSON_TYPE_ARRAY, flags);
+  properties[PROP_DOCUMENTS] = g_param_spec_boxed ("documents", NULL, NULL, JSON_TYPE_ARRAY, flags);
+  properties[PROP_DOCUMENTS_ABOUT] = g_param_spec_string ("documents-about", NULL, NULL, "", flags);
 
   g_object_class_install_properties (object_class, N_PROPS, properties);
 }
@@ -470,4 +501,22 @@ JsonArray *
 tally_agent_get_files (TallyAgent *self)
 {
   return g_value_get_boxed (&self->values[PROP_FILES]);
+}
+
+JsonArray *
+tally_agent_get_action_groups (TallyAgent *self)
+{
+  return g_value_get_boxed (&self->values[PROP_ACTION_GROUPS]);
+}
+
+JsonArray *
+tally_agent_get_documents (TallyAgent *self)
+{
+  return g_value_get_boxed (&self->values[PROP_DOCUMENTS]);
+}
+
+const char *
+tally_agent_get_documents_about (TallyAgent *self)
+{
+  return g_value_get_string (&self->values[PROP_DOCUMENTS_ABOUT]);
 }

@@ -22,7 +22,9 @@ GType tally_call_style_get_type (void);
  *   name, description, instruction (strings), model (TallyModelChoice), code-interpreter (boolean),
  *   user-input (boolean: it may ask the user a question), call-style (TallyCallStyle),
  *   max-steps, step-timeout (seconds), memory (MB) (unsigned, with their ranges in the GParamSpec),
- *   files (a JsonArray of assets, which every conversation gets)
+ *   files (a JsonArray of assets, which every conversation gets),
+ *   action-groups (a JsonArray that tally_action_groups_read() takes),
+ *   documents (a JsonArray of assets: the knowledge base), documents-about (when to search them)
  *
  * Copies share their JsonArrays, so set a new one and never change one in place.
  */
@@ -65,3 +67,6 @@ guint tally_agent_get_max_steps (TallyAgent *self);
 guint tally_agent_get_step_timeout_s (TallyAgent *self);
 guint tally_agent_get_memory_mb (TallyAgent *self);
 JsonArray *tally_agent_get_files (TallyAgent *self);
+JsonArray *tally_agent_get_action_groups (TallyAgent *self);
+JsonArray *tally_agent_get_documents (TallyAgent *self);
+const char *tally_agent_get_documents_about (TallyAgent *self);

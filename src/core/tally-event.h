@@ -32,12 +32,18 @@ typedef enum
   TALLY_EVENT_RATIONALE,
   /* id; tool; arguments (an object; `code` for run_python); summary (one plain line);
    * from_text (it was written in the reply's text); edited (the user changed its code);
-   * repeated (it belongs to a repeated turn) */
+   * repeated (it belongs to a repeated turn).
+   * Of an action group: group; function; executor ("lambda", "url" or "mcp"); destination (the
+   * ARN, address or program, for people to read). Of the knowledge base: query. */
   TALLY_EVENT_CALL,
   /* Of the call before it: status (a TALLY_STATUS_*); output; error; text (what the model is
    * told); state (what run_python did to the variables; see tally-past-steps.h);
    * duration_ms; memory_mb (the limit that run_python had);
-   * read (the names of the attachments that it opened) */
+   * read (the names of the attachments that it opened).
+   * Of a function: input (its whole reply, which later code finds in input/: name, path, size);
+   * session_attributes and prompt_attributes (what a handler wants back with later calls).
+   * Of a search: passages: [{document (its name), sha256, page (from 1, or 0 where the document
+   * has none), heading, text}], best first. */
   TALLY_EVENT_RESULT,
   /* Made by the call before it: name; path; type (MIME); size; replaces (the paths of earlier
    * files of the turn that it supersedes).
@@ -56,9 +62,10 @@ typedef enum
   /* An answer that went back to the model, and belongs in the trace alone: the fields of an answer,
    * and hint (what the model is told). */
   TALLY_EVENT_DRAFT,
-  /* text (Markdown); numbers, links and unread (the check's verdicts, which tally-answer.h reads);
-   * from_draft (no better one came); agent_version (the published version that gave it; none for
-   * the agent's draft) and agent_alias (what that was asked for by). Ends a turn. */
+  /* text (Markdown); numbers, links, unread and citations (the check's verdicts, which
+   * tally-answer.h reads); from_draft (no better one came); agent_version (the published version
+   * that gave it; none for the agent's draft) and agent_alias (what that was asked for by). Ends a
+   * turn. */
   TALLY_EVENT_ANSWER,
   /* text; remedy (a TALLY_REMEDY_*). Ends a turn, which can be resumed. */
   TALLY_EVENT_FAILURE,
@@ -68,6 +75,8 @@ typedef enum
 #define TALLY_STATUS_ERROR "error"
 #define TALLY_STATUS_TIMEOUT "timeout"
 #define TALLY_STATUS_STOPPED "stopped"
+/* The call needed the user's consent, and was not made. */
+#define TALLY_STATUS_DECLINED "declined"
 
 #define TALLY_USE_CODE "code"
 #define TALLY_USE_CHAT "chat"

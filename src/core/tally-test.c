@@ -5,6 +5,7 @@
 #include "base/tally-text.h"
 #include "core/tally-asset.h"
 #include "core/tally-event.h"
+#include "core/tally-fields.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
@@ -24,73 +25,6 @@ struct _TallyTest
 
 G_DEFINE_FINAL_TYPE (TallyTest, tally_test, G_TYPE_OBJECT)
 
-static char *
-dup_field (const char *path, const char *key)
-{
-  return g_strconcat (path, *path != '\0' ? "." : "", key, NULL);
-}
-
-static char *
-dup_element (const char *path, const char *key, guint index)
-{
-  return g_strdup_printf ("%s%s%s[%u]", path, *path != '\0' ? "." : "", key, index);
-}
-
-/* A misspelt field that was passed over would make a test that checks less than it seems to. */
-static gboolean
-check_object (JsonObject *fields, const char *path, const char *const *known, GError **error)
-{
-  g_autoptr (GList) names = fields != NULL ? json_object_get_members (fields) : NULL;
-  g_autofree char *list = g_strjoinv (", ", (GStrv) known);
-
-  if (fields == NULL)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s must be an object."), path);
-
-  for (GList *link = names; link != NULL; link = link->next)
-    if (!g_strv_contains (known, link->data))
-      {
-        g_autofree char *name = tally_text_shorten (link->data, TITLE_CHARS);
-        g_autofree char *field = dup_field (path, name);
-
-        g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                     _ ("%s is not a known field. These are: %s."), field, list);
-        return FALSE;
-      }
-
-  return fields != NULL;
-}
-
-static gboolean
-check_list (JsonObject *fields, const char *path, const char *key, guint most, GError **error)
-{
-  g_autofree char *field = dup_field (path, key);
-  JsonArray *list = tally_json_get_array (fields, key);
-
-  if (!json_object_has_member (fields, key)
-      || (list != NULL && json_array_get_length (list) <= most))
-    return TRUE;
-
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-               _ ("%s must be a list of at most %u items."), field, most);
-  return FALSE;
-}
-
-static gboolean
-check_text (JsonObject *fields, const char *path, const char *key, guint most, GError **error)
-{
-  g_autofree char *field = dup_field (path, key);
-  JsonNode *node = json_object_get_member (fields, key);
-
-  if (node == NULL
-      || (JSON_NODE_HOLDS_VALUE (node) && json_node_get_value_type (node) == G_TYPE_STRING
-          && g_utf8_strlen (json_node_get_string (node), -1) <= most))
-    return TRUE;
-
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-               _ ("%s must be text of at most %u characters."), field, most);
-  return FALSE;
-}
-
 static gboolean
 check_file (JsonObject *file, const char *path, GError **error)
 {
@@ -100,29 +34,31 @@ check_file (JsonObject *file, const char *path, GError **error)
   if (json_object_has_member (file, "use") && !g_str_equal (use, TALLY_USE_CODE)
       && !g_str_equal (use, TALLY_USE_CHAT))
     {
-      g_autofree char *field = dup_field (path, "use");
+      g_autofree char *field = tally_fields_dup_path (path, "use");
 
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s must be one of: %s."), field,
                    TALLY_USE_CODE ", " TALLY_USE_CHAT);
       return FALSE;
     }
 
-  if (!check_list (file, path, "readings", MAX_READINGS, error))
+  if (!tally_fields_check_list (file, path, "readings", MAX_READINGS, error))
     return FALSE;
 
   for (guint i = 0; i < tally_json_get_length (readings); i++)
     {
       JsonObject *reading = tally_json_get_object_at (readings, i);
-      g_autofree char *place = dup_element (path, "readings", i);
-      g_autofree char *field = dup_field (place, "choices");
+      g_autofree char *place = tally_fields_dup_item_path (path, "readings", i);
+      g_autofree char *field = tally_fields_dup_path (place, "choices");
 
-      if (!check_object (reading, place, (const char *const[]){ "sheet", "choices", NULL }, error)
-          || !check_text (reading, place, "sheet", TALLY_TEST_MAX_NAME_CHARS, error)
+      if (!tally_fields_check_object (reading, place,
+                                      (const char *const[]){ "sheet", "choices", NULL }, error)
+          || !tally_fields_check_text (reading, place, "sheet", TALLY_TEST_MAX_NAME_CHARS, error)
           || (json_object_has_member (reading, "choices")
-              && !check_object (tally_json_get_object (reading, "choices"), field,
-                                (const char *const[]){ "encoding", "separator", "header_row",
-                                                       "date_order", "decimal", "types", NULL },
-                                error)))
+              && !tally_fields_check_object (tally_json_get_object (reading, "choices"), field,
+                                             (const char *const[]){ "encoding", "separator",
+                                                                    "header_row", "date_order",
+                                                                    "decimal", "types", NULL },
+                                             error)))
         return FALSE;
     }
 
@@ -132,12 +68,12 @@ check_file (JsonObject *file, const char *path, GError **error)
 static gboolean
 check_turn (JsonObject *turn, const char *path, GError **error)
 {
-  g_autofree char *prompt_field = dup_field (path, "prompt");
-  g_autofree char *files_field = dup_field (path, "files");
+  g_autofree char *prompt_field = tally_fields_dup_path (path, "prompt");
+  g_autofree char *files_field = tally_fields_dup_path (path, "files");
   JsonArray *files = tally_json_get_array (turn, "files");
 
-  if (!check_text (turn, path, "prompt", TALLY_TEST_MAX_PROMPT_CHARS, error)
-      || !check_list (turn, path, "files", TALLY_TEST_MAX_FILES, error)
+  if (!tally_fields_check_text (turn, path, "prompt", TALLY_TEST_MAX_PROMPT_CHARS, error)
+      || !tally_fields_check_list (turn, path, "files", TALLY_TEST_MAX_FILES, error)
       || (files != NULL
           && !tally_asset_check_list (json_object_get_member (turn, "files"), files_field, error)))
     return FALSE;
@@ -150,7 +86,7 @@ check_turn (JsonObject *turn, const char *path, GError **error)
 
   for (guint i = 0; i < tally_json_get_length (files); i++)
     {
-      g_autofree char *place = dup_element (path, "files", i);
+      g_autofree char *place = tally_fields_dup_item_path (path, "files", i);
 
       if (!check_file (tally_json_get_object_at (files, i), place, error))
         return FALSE;
@@ -164,21 +100,22 @@ check_fields (JsonObject *fields, const char *path, GError **error)
 {
   JsonArray *earlier = tally_json_get_array (fields, "earlier");
 
-  if (!check_object (fields, path,
-                     (const char *const[]){ "name", "prompt", "files", "earlier", "expect", NULL },
-                     error)
-      || !check_text (fields, path, "name", TALLY_TEST_MAX_NAME_CHARS, error)
+  if (!tally_fields_check_object (
+          fields, path,
+          (const char *const[]){ "name", "prompt", "files", "earlier", "expect", NULL }, error)
+      || !tally_fields_check_text (fields, path, "name", TALLY_TEST_MAX_NAME_CHARS, error)
       || !check_turn (fields, path, error)
-      || !check_list (fields, path, "earlier", TALLY_TEST_MAX_EARLIER, error)
-      || !check_list (fields, path, "expect", TALLY_TEST_MAX_EXPECTATIONS, error))
+      || !tally_fields_check_list (fields, path, "earlier", TALLY_TEST_MAX_EARLIER, error)
+      || !tally_fields_check_list (fields, path, "expect", TALLY_TEST_MAX_EXPECTATIONS, error))
     return FALSE;
 
   for (guint i = 0; i < tally_json_get_length (earlier); i++)
     {
       JsonObject *turn = tally_json_get_object_at (earlier, i);
-      g_autofree char *place = dup_element (path, "earlier", i);
+      g_autofree char *place = tally_fields_dup_item_path (path, "earlier", i);
 
-      if (!check_object (turn, place, (const char *const[]){ "prompt", "files", NULL }, error)
+      if (!tally_fields_check_object (turn, place, (const char *const[]){ "prompt", "files", NULL },
+                                      error)
           || !check_turn (turn, place, error))
         return FALSE;
     }
@@ -229,7 +166,7 @@ tally_test_new_from_fields (const char *id, JsonObject *fields, const char *path
 
   for (guint i = 0; i < tally_json_get_length (expect); i++)
     {
-      g_autofree char *place = dup_element (path, "expect", i);
+      g_autofree char *place = tally_fields_dup_item_path (path, "expect", i);
       TallyExpectation *expectation =
           tally_expectation_new_from_fields (tally_json_get_object_at (expect, i), place, error);
 

@@ -18,6 +18,7 @@ struct _TallyChat
   TallyConversation *conversation;
   TallyBranches *branches;
   TallyCodeInterpreter *interpreter;
+  TallyConsent *consent;
   TallyRuntime *runtime;
   /* Cancelled when the chat closes. */
   GCancellable *lifetime;
@@ -62,6 +63,13 @@ static TallyPythonHost *
 get_python (TallyChat *self)
 {
   return self->interpreter != NULL ? tally_code_interpreter_get_host (self->interpreter) : NULL;
+}
+
+static TallyRuntime *
+new_runtime (TallyChat *self, TallyAgent *agent)
+{
+  return tally_runtime_new (
+      agent, &(TallyToolbox){ self->store, self->conversation, self->interpreter, self->consent });
 }
 
 static gboolean
@@ -279,6 +287,7 @@ tally_chat_finalize (GObject *object)
 
   g_clear_object (&self->runtime);
   g_clear_object (&self->interpreter);
+  g_clear_object (&self->consent);
   g_clear_pointer (&self->uploads, tally_upload_queue_free);
   g_clear_object (&self->lifetime);
   g_clear_pointer (&self->branches, tally_branches_free);
@@ -310,6 +319,7 @@ static void
 tally_chat_init (TallyChat *self)
 {
   self->lifetime = g_cancellable_new ();
+  self->consent = tally_consent_new ();
 }
 
 TallyChat *
@@ -321,7 +331,7 @@ tally_chat_new (TallyStore *store, TallyConversation *conversation, TallyAgent *
   self->conversation = g_object_ref (conversation);
   self->branches = tally_store_load_branches (store, conversation);
   self->interpreter = tally_code_interpreter_new (conversation);
-  self->runtime = tally_runtime_new (agent, self->interpreter);
+  self->runtime = new_runtime (self, agent);
   self->uploads = tally_upload_queue_new (
       store, conversation, tally_branches_get_size (self->branches) > 1, upload_ended_cb, self);
   g_signal_connect_object (self->interpreter, "notify", G_CALLBACK (pass_on_notify_cb), self,
@@ -369,6 +379,12 @@ tally_chat_get_agent (TallyChat *self)
   return tally_runtime_get_agent (self->runtime);
 }
 
+TallyConsent *
+tally_chat_get_consent (TallyChat *self)
+{
+  return self->consent;
+}
+
 gboolean
 tally_chat_get_busy (TallyChat *self)
 {
@@ -407,7 +423,7 @@ tally_chat_prepare_async (TallyChat *self,
                           GAsyncReadyCallback callback,
                           gpointer user_data)
 {
-  g_autoptr (TallyRuntime) runtime = tally_runtime_new (agent, self->interpreter);
+  g_autoptr (TallyRuntime) runtime = new_runtime (self, agent);
   GTask *task = g_task_new (self, NULL, callback, user_data);
 
   g_task_set_source_tag (task, tally_chat_prepare_async);
@@ -424,7 +440,7 @@ tally_chat_prepare_finish (TallyChat *self, GAsyncResult *result, GError **error
 void
 tally_chat_set_agent (TallyChat *self, TallyAgent *agent)
 {
-  g_autoptr (TallyRuntime) runtime = tally_runtime_new (agent, self->interpreter);
+  g_autoptr (TallyRuntime) runtime = new_runtime (self, agent);
 
   g_set_object (&self->runtime, runtime);
   self->warmed_up = FALSE;

@@ -4,6 +4,7 @@
 #include "run/tally-remedy.h"
 #include "run/tally-replay.h"
 #include "store/tally-store.h"
+#include "tools/tally-consent.h"
 
 /* A conversation that is open: its events, and the agent, model and tools that carry it on.
  *
@@ -25,6 +26,7 @@ TallyConversation *tally_chat_get_conversation (TallyChat *self);
 /* As they were when the chat was opened. */
 TallyBranches *tally_chat_get_branches (TallyChat *self);
 TallyAgent *tally_chat_get_agent (TallyChat *self);
+TallyConsent *tally_chat_get_consent (TallyChat *self);
 gboolean tally_chat_get_busy (TallyChat *self);
 const char *tally_chat_get_activity (TallyChat *self);
 const char *tally_chat_get_partial_text (TallyChat *self);

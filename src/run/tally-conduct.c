@@ -40,6 +40,7 @@ has_run (TallyConversation *conversation, const TallyToolCall *call)
       TallyEvent *event = tally_conversation_get_event (conversation, i);
 
       if (tally_event_get_kind (event) == TALLY_EVENT_CALL
+          && tally_event_has (event, "tool", call->name) && call->arguments != NULL
           && json_object_equal (get_arguments (event), call->arguments))
         return TRUE;
     }
@@ -62,11 +63,13 @@ is_only_shown (TallyConversation *conversation, TallyCallStyle style, const Tall
 }
 
 TallyTextCall *
-tally_conduct_find_call (TallyConversation *conversation, TallyCallStyle style, const char *text)
+tally_conduct_find_call (TallyConversation *conversation, TallyRuntime *runtime, const char *text)
 {
-  g_autoptr (TallyTextCall) found = style != TALLY_CALLS_UNSET ? tally_text_call_find (text) : NULL;
+  TallyCallStyle style = tally_runtime_get_call_style (runtime);
+  g_autoptr (TallyTextCall) found =
+      tally_text_call_find (text, tally_runtime_get_tool_names (runtime));
 
-  if (found != NULL && found->is_fence && is_only_shown (conversation, style, found->call))
+  if (found != NULL && found->may_be_shown && is_only_shown (conversation, style, found->call))
     return NULL;
 
   return g_steal_pointer (&found);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "run/tally-runtime.h"
 #include "run/tally-text-call.h"
 #include "run/tally-transcript.h"
 
@@ -8,7 +9,7 @@
 /* The call that the model means to make in a reply's text, or NULL. Code that it only shows to the
  * user is no call. */
 TallyTextCall *tally_conduct_find_call (TallyConversation *conversation,
-                                        TallyCallStyle style,
+                                        TallyRuntime *runtime,
                                         const char *text);
 
 /* How often the latest call has been made with the same result, from the event at `start` on.

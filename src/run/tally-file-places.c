@@ -3,6 +3,7 @@
 #include "run/tally-file-places.h"
 
 #include "core/tally-test.h"
+#include "run/tally-documents.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
@@ -14,6 +15,7 @@ static const struct Row
   guint max_lengths[3];
 } rows[] = {
   { { { "files" }, { "path", "name", "use" }, TRUE }, { TALLY_AGENT_MAX_FILES } },
+  { { { "documents" }, { "path", "name" }, TRUE }, { TALLY_MAX_DOCUMENTS } },
   { { { "tests", "files" }, { "path", "name", "use", "readings" } },
     { TALLY_MAX_TESTS, TALLY_TEST_MAX_FILES } },
   { { { "tests", "earlier", "files" }, { "path", "name", "use", "readings" } },

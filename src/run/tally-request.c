@@ -204,8 +204,7 @@ text_arrived_cb (const char *text, gpointer task)
 
   g_string_append (self->received, text);
   if ((self->in_call || strchr (text, '\n') != NULL) && self->received->len < MAX_WATCHED_BYTES)
-    call = tally_conduct_find_call (
-        self->conversation, tally_runtime_get_call_style (self->runtime), self->received->str);
+    call = tally_conduct_find_call (self->conversation, self->runtime, self->received->str);
 
   if (call != NULL)
     {

@@ -2,9 +2,9 @@
 
 #include "run/tally-runtime.h"
 
-#include "base/tally-files.h"
 #include "base/tally-text.h"
 #include "run/tally-budget.h"
+#include "run/tally-system-prompt.h"
 
 #include <glib/gi18n.h>
 
@@ -23,8 +23,8 @@ struct _TallyRuntime
 
   TallyAgent *agent;
   TallyModel *model;
-  TallyCodeInterpreter *interpreter;
   GPtrArray *tools;
+  GStrv tool_names;
 
   /* What the server's refusals have taught us. */
   gboolean takes_no_tools;
@@ -33,40 +33,6 @@ struct _TallyRuntime
 };
 
 G_DEFINE_FINAL_TYPE (TallyRuntime, tally_runtime, G_TYPE_OBJECT)
-
-static const char *const style_prompts[] = {
-  [TALLY_CALLS_UNSET] = "prompts/no-tools.txt",
-  [TALLY_CALLS_NATIVE] = "prompts/calls-native.txt",
-  [TALLY_CALLS_FENCED] = "prompts/calls-fenced.txt",
-};
-
-static void
-take_paragraph (GString *prompt, char *text)
-{
-  if (!tally_text_is_blank (text))
-    g_string_append_printf (prompt, "%s%s", prompt->len > 0 ? "\n\n" : "", g_strstrip (text));
-
-  g_free (text);
-}
-
-/* Nothing in it changes during a conversation, so that servers can cache it. */
-static char *
-dup_system_prompt (TallyRuntime *self)
-{
-  GString *prompt = g_string_new (NULL);
-
-  take_paragraph (prompt, tally_dup_resource_text ("prompts/agent.txt"));
-  for (guint i = 0; i < self->tools->len; i++)
-    take_paragraph (prompt, tally_tool_dup_guide (self->tools->pdata[i]));
-  take_paragraph (prompt,
-                  tally_dup_resource_text (style_prompts[tally_runtime_get_call_style (self)]));
-  take_paragraph (prompt, tally_dup_resource_text (tally_agent_get_user_input (self->agent)
-                                                       ? "prompts/may-ask.txt"
-                                                       : "prompts/never-ask.txt"));
-  take_paragraph (prompt, g_strdup (tally_agent_get_instruction (self->agent)));
-
-  return g_string_free (prompt, FALSE);
-}
 
 static TallyTranscriptSource
 get_source (TallyRuntime *self, TallyConversation *conversation)
@@ -99,7 +65,7 @@ encode (TallyRuntime *self,
         GError **error)
 {
   TallyTranscriptSource source = get_source (self, conversation);
-  g_autofree char *system = dup_system_prompt (self);
+  g_autofree char *system = tally_system_prompt_write (self->agent, self->tools, source.style);
   g_autoptr (GPtrArray) specs = g_ptr_array_new ();
   gsize context = get_context_tokens (self) ?: G_MAXSIZE;
   gsize room = subtract (context, tally_text_estimate_tokens (system));
@@ -263,7 +229,7 @@ tally_runtime_finalize (GObject *object)
 
   g_clear_object (&self->agent);
   g_clear_object (&self->model);
-  g_clear_object (&self->interpreter);
+  g_strfreev (self->tool_names);
   g_ptr_array_unref (self->tools);
 
   G_OBJECT_CLASS (tally_runtime_parent_class)->finalize (object);
@@ -278,23 +244,26 @@ tally_runtime_class_init (TallyRuntimeClass *klass)
 static void
 tally_runtime_init (TallyRuntime *self)
 {
-  self->tools = g_ptr_array_new_with_free_func (g_object_unref);
   self->max_transcript_tokens = G_MAXSIZE;
 }
 
 TallyRuntime *
-tally_runtime_new (TallyAgent *agent, TallyCodeInterpreter *interpreter)
+tally_runtime_new (TallyAgent *agent, const TallyToolbox *toolbox)
 {
   TallyRuntime *self = g_object_new (TALLY_TYPE_RUNTIME, NULL);
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   self->agent = tally_agent_copy (agent);
   self->model = tally_model_new (tally_agent_get_model (agent));
+  self->tools = toolbox != NULL ? tally_toolbox_list (toolbox, self->agent) : g_ptr_array_new ();
 
-  if (interpreter != NULL && tally_agent_get_code_interpreter (agent))
+  for (guint i = 0; i < self->tools->len; i++)
     {
-      self->interpreter = g_object_ref (interpreter);
-      g_ptr_array_add (self->tools, g_object_ref (interpreter));
+      const TallyToolSpec *spec = tally_tool_get_spec (self->tools->pdata[i]);
+
+      g_strv_builder_add_many (names, spec->name, spec->alias, NULL);
     }
+  self->tool_names = g_strv_builder_end (names);
 
   return self;
 }
@@ -325,14 +294,22 @@ tally_runtime_get_call_style (TallyRuntime *self)
                                                                                : TALLY_CALLS_NATIVE;
 }
 
+GPtrArray *
+tally_runtime_get_tools (TallyRuntime *self)
+{
+  return self->tools;
+}
+
 TallyTool *
 tally_runtime_get_tool (TallyRuntime *self, const char *name)
 {
-  for (guint i = 0; i < self->tools->len; i++)
-    if (g_str_equal (tally_tool_get_spec (self->tools->pdata[i])->name, name))
-      return self->tools->pdata[i];
+  return tally_tools_find (self->tools, name);
+}
 
-  return NULL;
+const char *const *
+tally_runtime_get_tool_names (TallyRuntime *self)
+{
+  return (const char *const *) self->tool_names;
 }
 
 void
@@ -342,13 +319,15 @@ tally_runtime_start_async (TallyRuntime *self,
                            gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
+  TallyTool *interpreter = tally_runtime_get_tool (self, TALLY_TOOL_RUN_PYTHON);
   guint n_starting = 1 + self->tools->len;
 
   g_task_set_source_tag (task, tally_runtime_start_async);
   g_task_set_task_data (task, g_memdup2 (&n_starting, sizeof n_starting), g_free);
 
-  if (self->interpreter != NULL)
-    tally_code_interpreter_set_limits (self->interpreter,
+  /* It is shared with the chat's other runtimes, whose limits may differ. */
+  if (interpreter != NULL)
+    tally_code_interpreter_set_limits (TALLY_CODE_INTERPRETER (interpreter),
                                        tally_agent_get_step_timeout_s (self->agent),
                                        tally_agent_get_memory_mb (self->agent));
 

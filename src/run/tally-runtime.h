@@ -2,22 +2,26 @@
 
 #include "core/tally-agent.h"
 #include "model/tally-model.h"
+#include "run/tally-toolbox.h"
 #include "run/tally-transcript.h"
-#include "tools/tally-code-interpreter.h"
 
 /* An agent brought to life: its model, its tools, and the prompt that ties them together.
  * Its agent never changes, so a turn keeps the one that it started with. */
 #define TALLY_TYPE_RUNTIME (tally_runtime_get_type ())
 G_DECLARE_FINAL_TYPE (TallyRuntime, tally_runtime, TALLY, RUNTIME, GObject)
 
-/* Copies the agent. The interpreter is passed in because it outlives a change of agent; it is
- * used only if the agent's switch is on, and may be NULL. */
-TallyRuntime *tally_runtime_new (TallyAgent *agent, TallyCodeInterpreter *interpreter);
+/* Copies the agent. With a NULL toolbox it has no tools. */
+TallyRuntime *tally_runtime_new (TallyAgent *agent, const TallyToolbox *toolbox);
 
 TallyAgent *tally_runtime_get_agent (TallyRuntime *self);
 TallyModel *tally_runtime_get_model (TallyRuntime *self);
 TallyCallStyle tally_runtime_get_call_style (TallyRuntime *self);
+/* Of TallyTool. */
+GPtrArray *tally_runtime_get_tools (TallyRuntime *self);
+/* By its name or alias, or NULL. */
 TallyTool *tally_runtime_get_tool (TallyRuntime *self, const char *name);
+/* Every name and alias. */
+const char *const *tally_runtime_get_tool_names (TallyRuntime *self);
 
 /* Starts the model and the tools side by side. */
 void tally_runtime_start_async (TallyRuntime *self,

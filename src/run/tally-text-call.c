@@ -12,6 +12,9 @@
 #define FENCE                                                                                      \
   "(?:^(?<indent>[ \\t]*))?(?<!`)(?<ticks>`{3,}+)[ \\t]*(?:i?python3?|py|tool_code|run_python)"    \
   "[ \\t]*\\n(?<code>.*?)(?:(?<close>\\k<ticks>[ \\t]*$)|\\z)"
+#define TOOL_FENCE                                                                                 \
+  "(?<!`)(?<ticks>`{3,}+)[ \\t]*(?<tool>[\\w-]++)\\s*+(?=[{`])(?<code>.*?)"                        \
+  "(?:(?<close>\\k<ticks>[ \\t]*$)|\\z)"
 #define TAG                                                                                        \
   "^[ \\t]*<(?<tag>code(?=>[ \\t]*\\n)|i?python|execute|(?:run|execute)_python)>"                  \
   "(?<code>.*?)(?:(?<close></\\k<tag>>)|\\z)"
@@ -44,14 +47,25 @@ remove_indent (const char *code, const char *indent)
   return g_strchomp (g_string_free (result, FALSE));
 }
 
-static TallyTextCall *
-new_text_call (const char *text, gsize start, gsize end, const char *code)
+/* NULL where there is no code. */
+static TallyToolCall *
+new_code_call (const char *code)
 {
   g_autoptr (JsonObject) arguments = tally_json_new ("s:code", code, NULL);
+
+  return tally_text_is_blank (code) ? NULL
+                                    : tally_tool_call_new ("", TALLY_TOOL_RUN_PYTHON, arguments);
+}
+
+/* Takes over the call. */
+static TallyTextCall *
+new_text_call (const char *text, gsize start, gsize end, TallyToolCall *call)
+{
   TallyTextCall *self = g_new0 (TallyTextCall, 1);
 
   self->rationale = g_strndup (text, start);
-  self->call = tally_tool_call_new ("", TALLY_TOOL_RUN_PYTHON, arguments);
+  self->call = call;
+  self->may_be_shown = !g_str_equal (call->name, TALLY_TOOL_RUN_PYTHON);
   self->end = end;
 
   return self;
@@ -79,7 +93,34 @@ find_enclosed (const char *text, const char *pattern)
     return NULL;
 
   g_match_info_fetch_pos (match, 0, &start, &end);
-  return new_text_call (text, start, tally_text_is_blank (close) ? 0 : end, code);
+  return new_text_call (text, start, tally_text_is_blank (close) ? 0 : end, new_code_call (code));
+}
+
+static TallyTextCall *
+find_tool_fence (const char *text, const char *const *tools)
+{
+  g_autoptr (GRegex) regex = compile (TOOL_FENCE);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
+    {
+      g_autofree char *tool = g_match_info_fetch_named (match, "tool");
+      g_autofree char *body = g_match_info_fetch_named (match, "code");
+      g_autofree char *close = g_match_info_fetch_named (match, "close");
+      g_autoptr (JsonObject) arguments = NULL;
+      int start, end;
+
+      if (!g_strv_contains (tools, tool) || g_str_equal (tool, TALLY_TOOL_RUN_PYTHON))
+        continue;
+
+      arguments = tally_text_is_blank (body) ? json_object_new () : tally_model_json_parse (body);
+      g_match_info_fetch_pos (match, 0, &start, &end);
+      return new_text_call (text, start, tally_text_is_blank (close) ? 0 : end,
+                            tally_tool_call_new ("", tool, arguments));
+    }
+
+  return NULL;
 }
 
 /* The length of the object that `json` starts with, or 0 if it does not end. */
@@ -100,38 +141,59 @@ measure_object (const char *json)
   return 0;
 }
 
-static char *
-dup_code_of (JsonObject *object)
+static const char *
+find_name (JsonObject *call, const char *const *tools)
 {
-  const char *const name_members[] = { "name", "tool", "function", "action" };
-  const char *const argument_members[] = { "arguments", "parameters", "input", "action_input" };
-  JsonObject *call = tally_json_get_object (object, "function") ?: object;
-  const char *own_code = tally_json_get_string (call, "code");
-  gboolean is_named = FALSE;
+  const char *const members[] = { "name", "tool", "function", "action" };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (name_members); i++)
-    is_named |= g_str_equal (tally_json_get_string (call, name_members[i]), TALLY_TOOL_RUN_PYTHON);
+  for (gsize i = 0; i < G_N_ELEMENTS (members); i++)
+    if (g_strv_contains (tools, tally_json_get_string (call, members[i])))
+      return tally_json_get_string (call, members[i]);
 
-  /* Arguments by themselves must look like a statement: {"code": "A1"} is data. */
-  if (!is_named)
-    return json_object_get_size (call) == 1 && strpbrk (own_code, "(=") ? g_strdup (own_code)
-                                                                        : NULL;
+  return NULL;
+}
 
-  for (gsize i = 0; i < G_N_ELEMENTS (argument_members); i++)
+static JsonObject *
+dup_arguments (JsonObject *call)
+{
+  const char *const members[] = { "arguments", "parameters", "input", "action_input" };
+  JsonObject *arguments = NULL;
+
+  for (gsize i = 0; arguments == NULL && i < G_N_ELEMENTS (members); i++)
     {
-      g_autoptr (JsonObject) quoted =
-          tally_model_json_parse (tally_json_get_string (call, argument_members[i]));
-      JsonObject *arguments = tally_json_get_object (call, argument_members[i]) ?: quoted;
+      JsonObject *plain = tally_json_get_object (call, members[i]);
 
-      if (arguments != NULL)
-        return g_strdup (tally_json_get_string (arguments, "code"));
+      arguments = plain != NULL ? json_object_ref (plain)
+                                : tally_model_json_parse (tally_json_get_string (call, members[i]));
     }
 
-  return g_strdup (own_code);
+  return arguments;
+}
+
+static TallyToolCall *
+read_json_call (JsonObject *object, const char *const *tools)
+{
+  JsonObject *call = tally_json_get_object (object, "function") ?: object;
+  const char *name = find_name (call, tools);
+  const char *own_code = tally_json_get_string (call, "code");
+  g_autoptr (JsonObject) arguments = dup_arguments (call);
+
+  /* Arguments by themselves must look like a statement: {"code": "A1"} is data. */
+  if (name == NULL)
+    return json_object_get_size (call) == 1 && strpbrk (own_code, "(=")
+                   && g_strv_contains (tools, TALLY_TOOL_RUN_PYTHON)
+               ? new_code_call (own_code)
+               : NULL;
+
+  if (g_str_equal (name, TALLY_TOOL_RUN_PYTHON))
+    return new_code_call (arguments != NULL ? tally_json_get_string (arguments, "code") : own_code);
+
+  /* So is {"name": "rate", "value": 1}. */
+  return arguments != NULL ? tally_tool_call_new ("", name, arguments) : NULL;
 }
 
 static TallyTextCall *
-find_json (const char *text)
+find_json (const char *text, const char *const *tools)
 {
   g_autoptr (GRegex) regex = compile (JSON_START);
   g_autoptr (GMatchInfo) match = NULL;
@@ -142,15 +204,15 @@ find_json (const char *text)
     {
       g_autoptr (JsonObject) object = NULL;
       g_autofree char *json = NULL;
-      g_autofree char *code = NULL;
+      TallyToolCall *call;
       int start;
 
       g_match_info_fetch_pos (match, 0, &start, NULL);
       json = g_strndup (text + start, measure_object (text + start));
       object = tally_model_json_parse (json);
-      code = object != NULL ? dup_code_of (object) : NULL;
-      if (!tally_text_is_blank (code))
-        return new_text_call (text, start, start + strlen (json), code);
+      call = object != NULL ? read_json_call (object, tools) : NULL;
+      if (call != NULL)
+        return new_text_call (text, start, start + strlen (json), call);
     }
 
   return NULL;
@@ -185,20 +247,26 @@ find_tagged (const char *text)
 }
 
 TallyTextCall *
-tally_text_call_find (const char *text)
+tally_text_call_find (const char *text, const char *const *tools)
 {
-  TallyTextCall *self = find_enclosed (text, FENCE);
+  gboolean has_code = g_strv_contains (tools, TALLY_TOOL_RUN_PYTHON);
+  TallyTextCall *self = has_code ? find_enclosed (text, FENCE) : NULL;
   g_autoptr (GRegex) wrapper = NULL;
   g_autofree char *wrapped = NULL;
 
   if (self != NULL)
-    self->is_fence = TRUE;
+    self->may_be_shown = TRUE;
+  if (has_code)
+    self = pick_earlier (self, find_tagged (text));
+  if (g_strv_length ((GStrv) tools) > (has_code ? 1 : 0))
+    self = pick_earlier (self, find_tool_fence (text, tools));
 
-  self = pick_earlier (pick_earlier (self, find_tagged (text)), find_json (text));
+  self = pick_earlier (self, find_json (text, tools));
   if (self == NULL)
     return NULL;
 
-  if (!self->is_fence)
+  /* Only what is not a fence of its own comes wrapped. */
+  if (text[strlen (self->rationale) + strspn (text + strlen (self->rationale), " \t")] != '`')
     {
       wrapper = compile (WRAPPER);
       wrapped = g_steal_pointer (&self->rationale);

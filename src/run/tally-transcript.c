@@ -13,10 +13,12 @@
 
 #define DROPPED "[Earlier steps are left out here to save room.]"
 #define EDITED "The user edited this code before it ran. Go on from their version."
-#define INTERRUPTED "This call was interrupted and has no result."
+#define INTERRUPTED                                                                                \
+  "This call was interrupted and has no result. It may have taken effect all the same."
 /* Small models heed only the end of a prompt, and only an order: otherwise they invent a number.
  * They also begin by loading a file, so they are given a line to do that with. */
 #define WRITE_CODE "Write a ```python block that starts with df = tables[%s] and prints the result."
+#define USE_TOOLS_FIRST "Use your other tools first for any rule or value that you lack. Then: "
 /* By the time of an output they have lost the question's language, and the form that it asks for.
  */
 #define RECALL_QUESTION "If that is enough, reply to this, in its language and as it asks:\n"
@@ -213,10 +215,12 @@ tell_question (Builder *self, const char *text)
 
   self->question = text;
   say (self, TALLY_ROLE_USER, text);
-  if (new_table != NULL && self->style == TALLY_CALLS_FENCED)
+  if (new_table != NULL && self->style == TALLY_CALLS_FENCED
+      && tally_tools_find (self->tools, TALLY_TOOL_RUN_PYTHON) != NULL)
     {
       g_autofree char *quoted = tally_json_quote (new_table);
-      g_autofree char *order = g_strdup_printf (WRITE_CODE, quoted);
+      g_autofree char *order =
+          g_strdup_printf ("%s" WRITE_CODE, self->tools->len > 1 ? USE_TOOLS_FIRST : "", quoted);
 
       say (self, TALLY_ROLE_USER, order);
     }

@@ -111,8 +111,8 @@ checked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   TallyTurn *self = user_data;
   g_autoptr (JsonObject) fields = tally_check_finish (result);
-  gboolean can_compute =
-      has_steps_left (self) && tally_runtime_get_call_style (self->runtime) != TALLY_CALLS_UNSET;
+  gboolean can_compute = has_steps_left (self)
+                         && tally_runtime_get_tool (self->runtime, TALLY_TOOL_RUN_PYTHON) != NULL;
   TallyEvent *draft = tally_draft_new (self->conversation, fields, can_compute);
 
   tally_versions_stamp (fields, tally_runtime_get_agent (self->runtime));
@@ -165,8 +165,7 @@ read_step (TallyTurn *self, TallyModelReply *reply)
   self->calls = g_ptr_array_ref (reply->calls);
 
   if (self->calls->len == 0)
-    found = tally_conduct_find_call (self->conversation,
-                                     tally_runtime_get_call_style (self->runtime), reply->text);
+    found = tally_conduct_find_call (self->conversation, self->runtime, reply->text);
 
   /* Half of a program may well run, and give a wrong number. */
   self->calls_from_text = found != NULL && (found->end > 0 || !reply->truncated);
@@ -274,17 +273,22 @@ new_call_event (TallyTurn *self, const TallyToolCall *call, TallyTool *tool)
       g_strdup_printf ("call%05u", tally_conversation_get_length (self->conversation));
   g_autofree char *purpose = NULL;
   g_autofree char *summary = NULL;
+  g_autoptr (JsonObject) fields = NULL;
 
   if (tool != NULL && call->arguments != NULL)
     purpose = tally_tool_summarize (tool, call->arguments);
   summary = tally_text_shorten (purpose != NULL ? purpose : self->rationale, SUMMARY_CHARS);
 
-  return tally_event_new (TALLY_EVENT_CALL, "s:id", *call->id != '\0' ? call->id : own_id, "s:tool",
-                          call->name, "o:arguments",
-                          call->arguments != NULL ? json_object_ref (call->arguments)
-                                                  : json_object_new (),
-                          "b:from_text", self->calls_from_text, "s:summary",
-                          *summary != '\0' ? summary : _ ("Worked on the question"), NULL);
+  fields = tally_json_new (
+      "s:id", *call->id != '\0' ? call->id : own_id, "s:tool",
+      tool != NULL ? tally_tool_get_spec (tool)->name : call->name, "o:arguments",
+      call->arguments != NULL ? json_object_ref (call->arguments) : json_object_new (),
+      "b:from_text", self->calls_from_text, "s:summary",
+      *summary != '\0' ? summary : _ ("Worked on the question"), NULL);
+  if (tool != NULL)
+    tally_tool_annotate (tool, fields);
+
+  return tally_event_new_full (TALLY_EVENT_CALL, g_get_real_time (), fields);
 }
 
 static void
@@ -398,10 +402,14 @@ TallyTurn *
 tally_turn_new (TallyStore *store, TallyConversation *conversation, TallyRuntime *runtime)
 {
   TallyTurn *self = g_object_new (TALLY_TYPE_TURN, NULL);
+  GPtrArray *tools = tally_runtime_get_tools (runtime);
 
   self->store = g_object_ref (store);
   self->conversation = g_object_ref (conversation);
   self->runtime = g_object_ref (runtime);
+  for (guint i = 0; i < tools->len; i++)
+    g_signal_connect_object (tools->pdata[i], "activity", G_CALLBACK (set_activity), self,
+                             G_CONNECT_SWAPPED);
 
   return self;
 }

@@ -4,9 +4,13 @@
 
 G_DEFINE_INTERFACE (TallyTool, tally_tool, G_TYPE_OBJECT)
 
+static guint activity_signal;
+
 static void
 tally_tool_default_init (TallyToolInterface *iface)
 {
+  activity_signal = g_signal_new ("activity", TALLY_TYPE_TOOL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 const TallyToolSpec *
@@ -39,6 +43,19 @@ tally_tool_summarize (TallyTool *self, JsonObject *arguments)
   g_return_val_if_fail (TALLY_IS_TOOL (self), NULL);
 
   return TALLY_TOOL_GET_IFACE (self)->summarize (self, arguments);
+}
+
+void
+tally_tool_annotate (TallyTool *self, JsonObject *call)
+{
+  if (TALLY_TOOL_GET_IFACE (self)->annotate != NULL)
+    TALLY_TOOL_GET_IFACE (self)->annotate (self, call);
+}
+
+void
+tally_tool_report (TallyTool *self, const char *activity)
+{
+  g_signal_emit (self, activity_signal, 0, activity);
 }
 
 void
@@ -78,4 +95,22 @@ tally_tool_call_finish (TallyTool *self, GAsyncResult *result, GError **error)
   g_return_val_if_fail (g_task_is_valid (result, self), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+TallyTool *
+tally_tools_find (GPtrArray *tools, const char *name)
+{
+  TallyTool *aliased = NULL;
+
+  for (guint i = 0; tools != NULL && i < tools->len; i++)
+    {
+      const TallyToolSpec *spec = tally_tool_get_spec (tools->pdata[i]);
+
+      if (g_str_equal (spec->name, name))
+        return tools->pdata[i];
+      if (g_strcmp0 (spec->alias, name) == 0)
+        aliased = tools->pdata[i];
+    }
+
+  return aliased;
 }

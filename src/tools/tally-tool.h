@@ -5,7 +5,9 @@
 
 #include <gio/gio.h>
 
-/* Something that the model can call. The run loop knows tools only through this. */
+/* Something that the model can call. The run loop knows tools only through this.
+ *
+ * While it starts or is called, it may emit "activity" with what it is waiting for. */
 #define TALLY_TYPE_TOOL (tally_tool_get_type ())
 G_DECLARE_INTERFACE (TallyTool, tally_tool, TALLY, TOOL, GObject)
 
@@ -19,6 +21,8 @@ struct _TallyToolInterface
   /* Optional. */
   char *(*explain_attachment) (TallyTool *self, TallyEvent *attachment);
   char *(*summarize) (TallyTool *self, JsonObject *arguments);
+  /* Optional. */
+  void (*annotate) (TallyTool *self, JsonObject *call);
   void (*start_async) (TallyTool *self,
                        GCancellable *cancellable,
                        GAsyncReadyCallback callback,
@@ -32,7 +36,8 @@ struct _TallyToolInterface
 
 const TallyToolSpec *tally_tool_get_spec (TallyTool *self);
 
-/* The tool's part of the system prompt. Needs a finished start. */
+/* The tool's part of the system prompt. Needs a finished start. What several tools say alike is
+ * said once. */
 char *tally_tool_dup_guide (TallyTool *self);
 
 /* What the model should know about using this attachment with the tool, or NULL. It follows the
@@ -41,6 +46,12 @@ char *tally_tool_explain_attachment (TallyTool *self, TallyEvent *attachment);
 
 /* What a call is for, in one plain line, or NULL when its arguments do not say. */
 char *tally_tool_summarize (TallyTool *self, JsonObject *arguments);
+
+/* Adds the tool's own fields to those of a call event. */
+void tally_tool_annotate (TallyTool *self, JsonObject *call);
+
+/* For implementations: emits "activity". */
+void tally_tool_report (TallyTool *self, const char *activity);
 
 /* Gets ready for calls. Quick when that is already done, and may be called again while it is
  * under way. */
@@ -58,3 +69,6 @@ void tally_tool_call_async (TallyTool *self,
                             GAsyncReadyCallback callback,
                             gpointer user_data);
 GPtrArray *tally_tool_call_finish (TallyTool *self, GAsyncResult *result, GError **error);
+
+/* The one of `tools`, which may be NULL, that has this name or else this alias; or NULL. */
+TallyTool *tally_tools_find (GPtrArray *tools, const char *name);

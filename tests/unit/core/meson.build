@@ -1,1 +1,1 @@
-programs = ['agent', 'conversation', 'diff', 'test']
+programs = ['action-group', 'agent', 'conversation', 'diff', 'test']

@@ -83,13 +83,13 @@ test_import (void)
   g_autoptr (TallyAgentFile) file = read_json (
       "{'agentName': 'data ANALYST', 'instruction': '...', 'files': ['.\\\\sales.csv'], 'tags': [],"
       " 'tests': [{'prompt': '...', 'files': ['sales.csv'], 'expect': [{'number': 42}]}],"
-      " 'actionGroups': [{'actionGroupName': 'rates', 'actionGroupExecutor': {'url': '...'}}]}",
+      " 'guardrails': [{'name': 'strict'}]}",
       NULL);
   g_autoptr (GPtrArray) tests = NULL;
   g_autoptr (GFile) copy = NULL;
   g_autofree char *content = NULL;
 
-  assert_left_out (file, "“actionGroups”, which Sandtally does not know|");
+  assert_left_out (file, "“guardrails”, which Sandtally does not know|");
   tally_workspace_fit_import (workspace, file);
   g_assert_cmpuint (tally_file_sources_list (file->sources)->len, ==, 1);
   g_assert_false (g_file_test ("data/assets", G_FILE_TEST_EXISTS));

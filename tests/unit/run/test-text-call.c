@@ -2,10 +2,12 @@
 
 #include "run/tally-text-call.h"
 
+static const char *const tools[] = { TALLY_TOOL_RUN_PYTHON, "rate", "sql", NULL };
+
 static void
 assert_reads (const char *text, const char *rationale, const char *code)
 {
-  g_autoptr (TallyTextCall) found = tally_text_call_find (text);
+  g_autoptr (TallyTextCall) found = tally_text_call_find (text, tools);
 
   g_assert_cmpstr (found != NULL ? found->rationale : NULL, ==, rationale);
   g_assert_cmpstr (found != NULL ? tally_json_get_string (found->call->arguments, "code") : NULL,
@@ -58,12 +60,50 @@ test_data_is_no_call (void)
 }
 
 static void
+test_other_tools (void)
+{
+  g_autoptr (JsonObject) arguments = tally_json_new ("s:currency", "円```", NULL);
+  g_autofree char *fence = tally_text_call_write ("rate", arguments);
+  const char *const calls[] = {
+    fence,
+    "```rate {\"currency\": \"円```\"}```",
+    "<tool_call>{\"name\": \"rate\", \"arguments\": {\"currency\": \"円```\"}}</tool_call>",
+    "```json\n{\"tool\": \"rate\", \"parameters\": {\"currency\": \"円```\"}}\n```",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (calls); i++)
+    {
+      g_autofree char *text = g_strconcat ("Asking.\n", calls[i], "\n```python\nx\n```", NULL);
+      g_autoptr (TallyTextCall) found = tally_text_call_find (text, tools);
+
+      g_assert_cmpstr (found->rationale, ==, "Asking.");
+      g_assert_cmpstr (found->call->name, ==, "rate");
+      g_assert_true (json_object_equal (found->call->arguments, arguments));
+    }
+}
+
+static void
+test_only_known_tools (void)
+{
+  const char *const no_code[] = { "rate", NULL };
+  g_autoptr (TallyTextCall) bare = tally_text_call_find ("```rate\n```", no_code);
+  g_autoptr (TallyTextCall) broken = tally_text_call_find ("```rate\n{currency}\n```", no_code);
+
+  g_assert_cmpuint (json_object_get_size (bare->call->arguments), ==, 0);
+  g_assert_null (broken->call->arguments);
+  g_assert_null (tally_text_call_find ("```python\nf()\n```\n{\"code\": \"f()\"}", no_code));
+  assert_reads ("```sql\nSELECT 1\n```", NULL, NULL);
+  assert_reads ("```other\n{}\n```", NULL, NULL);
+  assert_reads ("{\"name\": \"rate\", \"value\": 1.5}", NULL, NULL);
+}
+
+static void
 test_garbage (void)
 {
   const char *const pieces[] = {
-    "{",           "}",  "\"name\"", "\"code\"", ":",      ",",      "\"run_python\"",
-    "\"",          "\\", "\n",       "```",      "python", "<code>", "</code>",
-    "<tool_call>", "表", "["
+    "{",  "}",    "\"name\"", "\"code\"",     ":",      ",",       "\"run_python\"", "\"",
+    "\\", "\n",   "```",      "python",       "<code>", "</code>", "<tool_call>",    "表",
+    "[",  "rate", "\"rate\"", "\"arguments\""
   };
   g_autoptr (GRand) rand = g_rand_new_with_seed (5);
 
@@ -75,7 +115,7 @@ test_garbage (void)
       while (g_rand_int_range (rand, 0, 40) > 0)
         g_string_append (text, pieces[g_rand_int_range (rand, 0, G_N_ELEMENTS (pieces))]);
 
-      found = tally_text_call_find (text->str);
+      found = tally_text_call_find (text->str, tools);
       g_assert_true (found == NULL
                      || (found->end <= text->len && strstr (text->str, found->rationale) != NULL));
     }
@@ -111,6 +151,8 @@ main (int argc, char **argv)
   g_test_add_func ("/text-call/read", test_read);
   g_test_add_func ("/text-call/json-and-tags", test_json_and_tags);
   g_test_add_func ("/text-call/data-is-no-call", test_data_is_no_call);
+  g_test_add_func ("/text-call/other-tools", test_other_tools);
+  g_test_add_func ("/text-call/only-known-tools", test_only_known_tools);
   g_test_add_func ("/text-call/garbage", test_garbage);
   g_test_add_func ("/text-call/written-code-reads-back", test_written_code_reads_back);
 

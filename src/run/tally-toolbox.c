@@ -1,0 +1,14 @@
+#include "config.h"
+
+#include "run/tally-toolbox.h"
+
+GPtrArray *
+tally_toolbox_list (const TallyToolbox *self, TallyAgent *agent)
+{
+  GPtrArray *tools = g_ptr_array_new_with_free_func (g_object_unref);
+
+  if (self->interpreter != NULL && tally_agent_get_code_interpreter (agent))
+    g_ptr_array_add (tools, g_object_ref (self->interpreter));
+
+  return tools;
+}
