@@ -4,6 +4,7 @@ library_sources += files(
   'tally-full-disk.c',
   'tally-installation.c',
   'tally-json.c',
+  'tally-keyring.c',
   'tally-sync.c',
   'tally-text.c',
   'tally-watch.c',

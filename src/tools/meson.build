@@ -1,8 +1,10 @@
 library_sources += files(
+  'tally-action-secrets.c',
   'tally-chart-findings.c',
   'tally-chart-formats.c',
   'tally-code-interpreter.c',
   'tally-consent.c',
+  'tally-executor.c',
   'tally-past-steps.c',
   'tally-python-host.c',
   'tally-python-outputs.c',
