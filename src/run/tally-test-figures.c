@@ -24,6 +24,7 @@ typedef enum
   PATTERN_MINUS,
   PATTERN_TRIANGLE,
   PATTERN_FALL,
+  PATTERN_SURE_FALL,
   PATTERN_YEAR_OR_ID,
   PATTERN_PART,
   PATTERN_JAPANESE,
@@ -39,6 +40,11 @@ static const char *const patterns[N_PATTERNS] = {
     "|" E " (?:\\w+ )?" WORD ("lower|less|fewer|decrease|decline|drop|loss|reduction")
     "|" E "[^\\d、。]{0,4}?の?(?:減|低下|下落|下が|下回|赤字|損失|マイナス|少な)(?<!に減|へ減|で減|ら減|に低下|で低下|に下落|に下が|で下が|を下回)"
     "|^\\(\\p{Sc}?" S "[^" E "]*" E "\\)$",
+  "(?:" WORD ("f[ae]ll(?:s|en)?|down|drop(?:s|ped)|de(?:creas|clin)e[sd]|shr[au]nk") " by|"
+        WORD ("fall|drop|decrease|decline") " of|" WORD ("is|are|was|were") " down)"
+        "(?: about| around| roughly)? \\p{Sc}?" S
+    "|%" E " " WORD ("decrease|decline|drop")
+    "|" E "[一-龠ァ-ー]{0,4}?の?(?:減少|低下|下落|減(?![一-龠]))",
   S "[1-9]\\d{3,}" E,
   "[a-z_][-_.]?" S "|[#^]" S "|\\d[-/:.]" S "|(?:://|www\\.)[!-~]*" S "|" MONTH "\\.?(?: \\d\\d?\\w{0,2},?)? " S
     "|" E "(?:[a-z_]|[-/:.]\\d|年\\d\\d?月|[^ 、。]*\\.[a-z]{3,4}(?![a-z]))",
@@ -168,7 +174,7 @@ read_sign (Finder *self, TallyFigure *figure, const char *context)
   g_autofree char *unsigned_text = g_steal_pointer (&figure->text);
 
   figure->either_sign = !is_negative && (has_triangle || matches (PATTERN_FALL, context));
-  if (is_negative || has_triangle)
+  if (is_negative || has_triangle || (figure->either_sign && matches (PATTERN_SURE_FALL, context)))
     figure->value = -figure->value;
   figure->text = g_strconcat (has_triangle ? "▲" : is_negative ? "-" : "", unsigned_text, NULL);
 }

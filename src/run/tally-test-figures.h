@@ -16,7 +16,7 @@ typedef struct
   double value, step;
   /* A unit that it may have besides, such as that of its column; otherwise 1. */
   double other_scale;
-  /* "Fell by 5" states both 5 and -5. */
+  /* "Fell by 5" states both 5 and -5. Its value is -5, unlike that of "dropped 5 rows". */
   gboolean either_sign;
   /* It has a percent sign, or only stands under or beside one. */
   gboolean percent, implied_percent;

@@ -83,6 +83,43 @@ test_japanese (void)
       "x At most 3 steps\n");
 }
 
+/* Proposed as 5%, a fall would be met by a rise. */
+static void
+test_a_fall_is_negative (void)
+{
+  static const struct
+  {
+    const char *answer;
+    double number;
+  } cases[] = {
+    { "Sales fell by 5%.", -5 },
+    { "Sales were down 5% on May.", -5 },
+    { "That is a decrease of about $1,200.", -1200 },
+    { "There was a 5% decline.", -5 },
+    { "売上は5%減少しました。", -5 },
+    { "前年比120万円の減です。", -1200000 },
+    { "Sales fell to 5.", 5 },
+    { "I dropped 5 rows.", 5 },
+    { "The loss was 0.3.", 0.3 },
+    { "North sold 5 fewer than South.", 5 },
+    { "売上は120円と減少しました。", 120 },
+    { "平均は120円（減価償却後）です。", 120 },
+    { "120円の減価償却費です。", 120 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (TallyConversation) chat = turns_begin ("How did it change?");
+      g_autoptr (GPtrArray) proposals = NULL;
+
+      turns_answer (chat, cases[i].answer);
+      proposals = tally_test_propose (chat, get_last (chat));
+      g_test_message ("%s", cases[i].answer);
+      g_assert_cmpfloat (((TallyProposal *) proposals->pdata[0])->expectation->number, ==,
+                         cases[i].number);
+    }
+}
+
 static char *
 make_answer (GRand *random)
 {
@@ -302,6 +339,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/proposal/fall", test_a_fall_is_negative);
   g_test_add_func ("/proposal/english", test_english);
   g_test_add_func ("/proposal/japanese", test_japanese);
   g_test_add_func ("/proposal/own-answer-passes", test_own_answer_passes);
