@@ -54,11 +54,29 @@ refuse (GError **error, const char *reason)
   return NULL;
 }
 
+/* An archive from a Mac spells ガ and é with two characters, which look the same as the one. */
+static char *
+dup_joined (const char *folder, const char *path)
+{
+  const GNormalizeMode forms[] = { G_NORMALIZE_NFC, G_NORMALIZE_NFD };
+  char *joined = g_build_filename (folder, path, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (forms) && !g_file_test (joined, G_FILE_TEST_EXISTS); i++)
+    {
+      g_autofree char *spelt = g_utf8_normalize (path, -1, forms[i]);
+
+      g_free (joined);
+      joined = g_build_filename (folder, spelt ?: path, NULL);
+    }
+
+  return joined;
+}
+
 /* Gives the real path of an ordinary file in the folder. */
 static char *
 locate (TallyFileSources *self, const char *path, gint64 *size, GError **error)
 {
-  g_autofree char *joined = g_build_filename (self->folder, path, NULL);
+  g_autofree char *joined = dup_joined (self->folder, path);
   g_autoptr (GFile) folder = g_file_new_for_path (self->folder);
   g_autoptr (GFile) file = NULL;
   g_autofree char *inside = NULL;

@@ -377,11 +377,24 @@ test_starters (void)
   tally_workspace_close (workspace);
 }
 
+static void
+test_names_from_a_mac (void)
+{
+  g_autoptr (TallyAgentFile) file = NULL;
+
+  write_file ("in/カ\u3099ス.csv", SALES, -1);
+  write_file ("in/caf\u00e9.csv", SALES, -1);
+  file = read_json (WITH ("'files': ['\u30acス.csv', 'cafe\u0301.csv']"), NULL);
+  g_assert_nonnull (file);
+  g_assert_cmpuint (tally_file_sources_list (file->sources)->len, ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
+  scratch_add_test ("/agent-file/names-from-a-mac", test_names_from_a_mac);
   scratch_add_test ("/agent-file/import", test_import);
   scratch_add_test ("/agent-file/all-or-nothing", test_all_or_nothing);
   scratch_add_test ("/agent-file/malformed", test_malformed);
