@@ -67,7 +67,8 @@ typedef enum
    * that gave it; none for the agent's draft) and agent_alias (what that was asked for by). Ends a
    * turn. */
   TALLY_EVENT_ANSWER,
-  /* text; remedy (a TALLY_REMEDY_*). Ends a turn, which can be resumed. */
+  /* text; remedy (a TALLY_REMEDY_*); bad_reply (the model's reply was empty or too long).
+   * Ends a turn, which can be resumed. */
   TALLY_EVENT_FAILURE,
 } TallyEventKind;
 
@@ -92,7 +93,7 @@ typedef enum
 #define TALLY_NOTICE_REPLAY_WARNING "replay-warning"
 #define TALLY_NOTICE_RETRYING "retrying"
 #define TALLY_NOTICE_SHORTENED "context-shortened"
-/* With remedy, if a failure was the cause. */
+/* With remedy and bad_reply, if a failure was the cause. */
 #define TALLY_NOTICE_DRAFT_KEPT "draft-kept"
 /* These are no events, but findings of an answer. */
 #define TALLY_NOTICE_UNSUPPORTED_NUMBER "unsupported-number"

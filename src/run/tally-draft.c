@@ -70,5 +70,6 @@ tally_draft_new_kept_notice (TallyEvent *ending)
       tally_event_get_string (ending, "text"));
 
   return tally_event_new (TALLY_EVENT_NOTICE, "s:kind", TALLY_NOTICE_DRAFT_KEPT, "s:text", text,
-                          "s:remedy", tally_event_get_string (ending, "remedy"), NULL);
+                          "s:remedy", tally_event_get_string (ending, "remedy"), "b:bad_reply",
+                          tally_event_get_boolean (ending, "bad_reply"), NULL);
 }

@@ -21,6 +21,13 @@ tally_ending_new_failure (const char *text, const char *remedy)
 }
 
 TallyEvent *
+tally_ending_new_bad_reply (const char *text, const char *remedy)
+{
+  return tally_event_new (TALLY_EVENT_FAILURE, "s:text", text, "s:remedy", remedy, "b:bad_reply",
+                          TRUE, NULL);
+}
+
+TallyEvent *
 tally_ending_new_at_step_limit (guint n_steps)
 {
   g_autofree char *text = g_strdup_printf (

@@ -205,7 +205,8 @@ judge_unanswered (TallyAttempt *attempt, TallyEvent *ending)
   if (ending == NULL)
     tally_attempt_set_error (attempt, g_strdup (_ ("This question was not answered.")), "");
   else if (tally_event_has (ending, "kind", TALLY_NOTICE_STEP_LIMIT)
-           || tally_event_has (ending, "kind", TALLY_NOTICE_REPEATING))
+           || tally_event_has (ending, "kind", TALLY_NOTICE_REPEATING)
+           || tally_event_get_boolean (ending, "bad_reply"))
     tally_attempt_add_verdict (attempt, FALSE, g_strdup (tally_event_get_string (ending, "text")));
   else
     tally_attempt_set_error (attempt, g_strdup (tally_event_get_string (ending, "text")),
@@ -263,7 +264,8 @@ tally_test_judge_at (TallyConversation *conversation, guint position, GPtrArray 
 
   /* The server failed while the agent was correcting this very answer. */
   if (attempt->outcome == TALLY_OUTCOME_FAILED && evidence->draft_kept != NULL
-      && !tally_event_has (evidence->draft_kept, "remedy", ""))
+      && !tally_event_has (evidence->draft_kept, "remedy", "")
+      && !tally_event_get_boolean (evidence->draft_kept, "bad_reply"))
     {
       g_ptr_array_set_size (attempt->verdicts, 0);
       judge_unanswered (attempt, evidence->draft_kept);

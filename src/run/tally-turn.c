@@ -185,12 +185,12 @@ follow_reply (TallyTurn *self, TallyModelReply *reply)
 
   if (reply->truncated && self->calls->len == 0)
     end_early (self,
-               tally_ending_new_failure (
+               tally_ending_new_bad_reply (
                    _ ("The model’s reply grew too long and was cut off. Try again, or ask for "
                       "less at once."),
                    TALLY_REMEDY_RETRY));
   else if (self->calls->len == 0 && !has_text)
-    end_early (self, tally_ending_new_failure (
+    end_early (self, tally_ending_new_bad_reply (
                          _ ("The model sent an empty reply. Try again, or choose another model."),
                          TALLY_REMEDY_MODEL));
   else if (self->calls->len == 0)
