@@ -10,7 +10,6 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#define FOLDER "assets"
 #define PIECE_BYTES ((gsize) 256 * 1024)
 
 /* Every stored text that can name an asset. */
@@ -84,7 +83,8 @@ JsonObject *
 tally_assets_add (
     TallyStore *store, GFile *file, const char *name, const TallyWatch *watch, GError **error)
 {
-  g_autofree char *folder = g_build_filename (tally_store_get_folder (store), FOLDER, NULL);
+  g_autofree char *folder =
+      g_build_filename (tally_store_get_folder (store), TALLY_STORE_ASSETS, NULL);
   g_autofree char *copy_name = g_uuid_string_random ();
   g_autoptr (GFile) copy = g_file_new_build_filename (folder, copy_name, NULL);
   g_autoptr (JsonObject) asset = NULL;
@@ -107,7 +107,7 @@ tally_assets_dup_file (TallyStore *store, JsonObject *asset)
 {
   g_assert (tally_asset_is_valid (asset));
 
-  return g_file_new_build_filename (tally_store_get_folder (store), FOLDER,
+  return g_file_new_build_filename (tally_store_get_folder (store), TALLY_STORE_ASSETS,
                                     tally_json_get_string (asset, "sha256"),
                                     tally_json_get_string (asset, "name"), NULL);
 }
@@ -128,7 +128,8 @@ tally_assets_share (TallyStore *store, const char *path)
 
   /* Nothing stored has this name, so it goes with the unused assets, and the links stay. */
   digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, bytes);
-  first = g_strconcat (tally_store_get_folder (store), "/" FOLDER "/shared-", digest, NULL);
+  first =
+      g_strconcat (tally_store_get_folder (store), "/" TALLY_STORE_ASSETS "/shared-", digest, NULL);
   if (link (path, first) != 0 && errno == EEXIST && link (first, spare) == 0)
     {
       g_rename (spare, path);
@@ -139,7 +140,8 @@ tally_assets_share (TallyStore *store, const char *path)
 void
 tally_assets_remove_unused (TallyStore *store)
 {
-  g_autofree char *folder = g_build_filename (tally_store_get_folder (store), FOLDER, NULL);
+  g_autofree char *folder =
+      g_build_filename (tally_store_get_folder (store), TALLY_STORE_ASSETS, NULL);
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
   g_autoptr (GHashTable) used = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 

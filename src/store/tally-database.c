@@ -329,6 +329,13 @@ tally_row_get_text (sqlite3_stmt *row, int column)
 }
 
 gboolean
+tally_row_dup_text_cb (sqlite3_stmt *row, gpointer text, GError **error)
+{
+  *(char **) text = g_strdup (tally_row_get_text (row, 0));
+  return TRUE;
+}
+
+gboolean
 tally_row_collect_text_cb (sqlite3_stmt *row, gpointer texts, GError **error)
 {
   g_ptr_array_add (texts, g_strdup (tally_row_get_text (row, 0)));

@@ -37,6 +37,9 @@ gboolean tally_database_end (sqlite3 *database, gboolean succeeded, GError **err
 /* NULL reads as "". */
 const char *tally_row_get_text (sqlite3_stmt *row, int column);
 
+/* Sets a `char *` to a copy of the first column, of a query that gives one row at most. */
+gboolean tally_row_dup_text_cb (sqlite3_stmt *row, gpointer text, GError **error);
+
 /* Adds a copy of the first column to a GPtrArray. */
 gboolean tally_row_collect_text_cb (sqlite3_stmt *row, gpointer texts, GError **error);
 

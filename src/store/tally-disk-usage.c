@@ -25,16 +25,35 @@ measure (char *path, GHashTable *counted, GCancellable *cancellable)
     {
       const struct stat *info = entry->fts_statp;
 
-      if (entry->fts_info == FTS_D
-          || (entry->fts_info == FTS_F
-              && (info->st_nlink == 1
-                  || g_hash_table_add (counted,
-                                       g_strdup_printf ("%ju %ju", (uintmax_t) info->st_dev,
-                                                        (uintmax_t) info->st_ino)))))
+      if ((entry->fts_info == FTS_D || entry->fts_info == FTS_F)
+          && g_hash_table_add (counted, g_strdup_printf ("%ju %ju", (uintmax_t) info->st_dev,
+                                                         (uintmax_t) info->st_ino)))
         bytes += (guint64) info->st_blocks * S_BLKSIZE;
     }
 
   fts_close (tree);
+  return bytes;
+}
+
+static guint64
+measure_test_chats (const char *folder, GHashTable *counted, GCancellable *cancellable)
+{
+  g_autofree char *path = g_build_filename (folder, TALLY_STORE_DATABASE, NULL);
+  g_autoptr (sqlite3) database = tally_database_connect (path, NULL);
+  g_autoptr (GPtrArray) ids = g_ptr_array_new_with_free_func (g_free);
+  guint64 bytes = 0;
+
+  if (database != NULL)
+    tally_database_query (database, tally_row_collect_text_cb, ids, NULL,
+                          "SELECT chat_id FROM attempts WHERE chat_id IS NOT NULL", "");
+
+  for (guint i = 0; i < ids->len; i++)
+    {
+      g_autofree char *chat = g_build_filename (folder, TALLY_STORE_CHATS, ids->pdata[i], NULL);
+
+      bytes += measure (chat, counted, cancellable);
+    }
+
   return bytes;
 }
 
@@ -52,6 +71,7 @@ measure_in_thread (GTask *task, gpointer source, gpointer folder, GCancellable *
       return;
     }
 
+  usage.tests_bytes = measure_test_chats (folder, counted, cancellable);
   for (const char *name; (name = g_dir_read_name (dir)) != NULL;)
     {
       g_autofree char *path = g_build_filename (folder, name, NULL);
@@ -59,6 +79,8 @@ measure_in_thread (GTask *task, gpointer source, gpointer folder, GCancellable *
 
       if (g_str_equal (name, "models") || g_str_equal (name, "llama"))
         usage.models_bytes += bytes;
+      else if (g_str_equal (name, TALLY_STORE_ASSETS))
+        usage.tests_bytes += bytes;
       else
         usage.chats_bytes += bytes;
     }

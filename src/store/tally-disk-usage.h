@@ -5,8 +5,10 @@
 /* The room that a store's folder takes on the disk. A file with several names counts once. */
 typedef struct
 {
-  /* The database, and every chat's files. */
+  /* The database, and the files of the chats in the history. */
   guint64 chats_bytes;
+  /* The files of test runs, of tests, and of agents themselves. */
+  guint64 tests_bytes;
   /* Downloaded models, and the program that runs them. */
   guint64 models_bytes;
 } TallyDiskUsage;

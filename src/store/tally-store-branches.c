@@ -12,13 +12,6 @@ read_branch_cb (sqlite3_stmt *row, gpointer branches, GError **error)
   return TRUE;
 }
 
-static gboolean
-read_title_cb (sqlite3_stmt *row, gpointer title, GError **error)
-{
-  g_string_assign (title, tally_row_get_text (row, 0));
-  return TRUE;
-}
-
 static char *
 dup_automatic_title (TallyConversation *conversation)
 {
@@ -83,11 +76,11 @@ tally_store_load_branches (TallyStore *self, TallyConversation *conversation)
 char *
 tally_store_load_title (TallyStore *self, TallyConversation *conversation)
 {
-  GString *title = g_string_new (NULL);
+  char *title = NULL;
 
-  tally_database_query (tally_store_get_database (self), read_title_cb, title, NULL,
+  tally_database_query (tally_store_get_database (self), tally_row_dup_text_cb, &title, NULL,
                         "SELECT title FROM conversations WHERE id = ?", "s",
                         tally_conversation_get_id (conversation));
 
-  return g_string_free (title, FALSE);
+  return title ?: g_strdup ("");
 }

@@ -7,6 +7,7 @@
 
 #define TALLY_STORE_DATABASE "sandtally.db"
 #define TALLY_STORE_CHATS "conversations"
+#define TALLY_STORE_ASSETS "assets"
 
 /* A condition on a row of `conversations`. Its parameter is tally_store_dup_trash(). */
 #define TALLY_STORE_IS_LISTED                                                                      \

@@ -57,13 +57,6 @@ conversation_info_free (gpointer data)
 }
 
 static gboolean
-read_text_cb (sqlite3_stmt *row, gpointer user_data, GError **error)
-{
-  *(char **) user_data = g_strdup (tally_row_get_text (row, 0));
-  return TRUE;
-}
-
-static gboolean
 read_agent_cb (sqlite3_stmt *row, gpointer records, GError **error)
 {
   g_autoptr (TallyAgent) saved = tally_agent_new_from_json (tally_row_get_text (row, 1), error);
@@ -424,7 +417,7 @@ tally_store_dup_setting (TallyStore *self, const char *name)
 {
   char *value = NULL;
 
-  tally_database_query (self->database, read_text_cb, &value, NULL,
+  tally_database_query (self->database, tally_row_dup_text_cb, &value, NULL,
                         "SELECT value FROM settings WHERE name = ?", "s", name);
 
   return value;

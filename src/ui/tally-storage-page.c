@@ -11,6 +11,7 @@ struct _TallyStoragePage
 
   /* Template children */
   AdwActionRow *chats;
+  AdwActionRow *tests;
   AdwActionRow *models;
   AdwActionRow *folder;
 
@@ -28,6 +29,7 @@ measured_cb (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GError) error = NULL;
   g_autofree TallyDiskUsage *usage = tally_disk_usage_measure_finish (result, &error);
   g_autofree char *chats = usage != NULL ? g_format_size (usage->chats_bytes) : NULL;
+  g_autofree char *tests = usage != NULL ? g_format_size (usage->tests_bytes) : NULL;
   g_autofree char *models = usage != NULL ? g_format_size (usage->models_bytes) : NULL;
   TallyStoragePage *self = user_data;
 
@@ -36,6 +38,7 @@ measured_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     return;
 
   adw_action_row_set_subtitle (self->chats, usage != NULL ? chats : error->message);
+  adw_action_row_set_subtitle (self->tests, usage != NULL ? tests : error->message);
   adw_action_row_set_subtitle (self->models, usage != NULL ? models : error->message);
 }
 
@@ -48,14 +51,15 @@ open_folder_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   gtk_show_uri (GTK_WINDOW (gtk_widget_get_root (widget)), uri, GDK_CURRENT_TIME);
 }
 
+/* The parameter is an action of the main window. */
 static void
-open_history_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+leave_for_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   GtkWindow *preferences = GTK_WINDOW (gtk_widget_get_root (widget));
   GtkWidget *window = GTK_WIDGET (gtk_window_get_transient_for (preferences));
 
   gtk_window_close (preferences);
-  gtk_widget_activate_action (window, "win.show-history", NULL);
+  gtk_widget_activate_action (window, g_variant_get_string (parameter, NULL), NULL);
 }
 
 static void
@@ -101,10 +105,11 @@ tally_storage_page_class_init (TallyStoragePageClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                TALLY_RESOURCE_PATH "/window/tally-storage-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TallyStoragePage, chats);
+  gtk_widget_class_bind_template_child (widget_class, TallyStoragePage, tests);
   gtk_widget_class_bind_template_child (widget_class, TallyStoragePage, models);
   gtk_widget_class_bind_template_child (widget_class, TallyStoragePage, folder);
   gtk_widget_class_install_action (widget_class, "storage.open-folder", NULL, open_folder_cb);
-  gtk_widget_class_install_action (widget_class, "storage.open-history", NULL, open_history_cb);
+  gtk_widget_class_install_action (widget_class, "storage.leave-for", "s", leave_for_cb);
 }
 
 static void

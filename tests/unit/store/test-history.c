@@ -7,6 +7,7 @@
 #include "store/tally-disk-usage.h"
 #include "store/tally-history.h"
 #include "store/tally-store-branches.h"
+#include "store/tally-store-runs.h"
 #include "store/tally-sweep.h"
 
 #include <unistd.h>
@@ -271,6 +272,7 @@ test_disk_usage (void)
 {
   g_autoptr (TallyStore) store = tally_store_open ("store", NULL);
   g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (JsonObject) plan = json_object_new ();
   g_autofree TallyDiskUsage *usage = NULL;
 
   g_assert_true (tally_make_folder ("store/conversations/a", NULL));
@@ -281,10 +283,19 @@ test_disk_usage (void)
   g_assert_no_errno (symlink ("../../../elsewhere", "store/conversations/a/link"));
   g_assert_no_errno (symlink ("../elsewhere", "store/models"));
 
+  g_assert_true (tally_make_folder ("store/conversations/try", NULL));
+  g_assert_true (tally_make_folder ("store/assets", NULL));
+  write_noise ("store/conversations/try/chart", MEGABYTE);
+  write_noise ("store/assets/table", (gsize) 3 * MEGABYTE);
+  g_assert_no_errno (link ("store/assets/table", "store/conversations/try/table"));
+  g_assert_true (tally_store_add_run (store, "run", TALLY_RUN_FILE_PREFIX, 0, plan, NULL));
+  g_assert_true (tally_store_reset_attempt (store, "run", 0, "try", NULL));
+
   tally_disk_usage_measure_async (store, NULL, keep_result_cb, &result);
   tally_finish_background_work ();
   usage = tally_disk_usage_measure_finish (result, NULL);
   g_assert_cmpuint (usage->chats_bytes / MEGABYTE, ==, 1);
+  g_assert_cmpuint (usage->tests_bytes / MEGABYTE, ==, 4);
   g_assert_cmpuint (usage->models_bytes / MEGABYTE, ==, 2);
 }
 
