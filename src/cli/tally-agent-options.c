@@ -3,7 +3,6 @@
 #include "cli/tally-agent-options.h"
 
 #include "cli/tally-command.h"
-#include "run/tally-agent-file.h"
 #include "run/tally-agents.h"
 
 #include <glib/gi18n.h>
@@ -55,6 +54,43 @@ caution_of_file (const TallyAgentOptions *self, const TallyModelChoice *model)
     tally_print_message (
         "%s",
         _ ("To send it a key from the environment, give the address yourself with --endpoint."));
+}
+
+TallyAgentFile *
+tally_command_load_agent_file (TallyStore *store,
+                               const char *path,
+                               TallyAgentFileScope scope,
+                               TallyAgentRecord **record,
+                               GError **error)
+{
+  TallyAgentFile *file = tally_agent_file_load (store, path, scope, error);
+
+  if (file == NULL)
+    return NULL;
+
+  /* A misspelt "instruction" would otherwise go unnoticed. */
+  for (guint i = 0; i < file->left_out->len; i++)
+    tally_print_message (_ ("Not carried over from the agent file: %s"),
+                         (const char *) file->left_out->pdata[i]);
+
+  *record = tally_agent_record_new (TALLY_FILE_AGENT_ID, file->agent, file->agent);
+  return file;
+}
+
+TallyAgent *
+tally_command_resolve_agent (TallyStore *store,
+                             const char *wanted,
+                             TallyConversation *resumed,
+                             TallyAgentRecord **record,
+                             GError **error)
+{
+  g_autoptr (TallyAgentFile) file = NULL;
+
+  if (!tally_agents_is_file (wanted))
+    return tally_agents_resolve (store, wanted, resumed, record, error);
+
+  file = tally_command_load_agent_file (store, wanted, TALLY_AGENT_FILE_AGENT_ONLY, record, error);
+  return file != NULL ? g_object_ref (file->agent) : NULL;
 }
 
 TallyAgent *

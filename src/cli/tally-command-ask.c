@@ -84,7 +84,7 @@ open_chat (TallyStore *store, const Options *options, GError **error)
   if (options->resume && (conversation = tally_command_load_chat (store, NULL, error)) == NULL)
     return NULL;
 
-  found = tally_agents_resolve (store, options->agent, conversation, &record, error);
+  found = tally_command_resolve_agent (store, options->agent, conversation, &record, error);
   if (found == NULL)
     return NULL;
 

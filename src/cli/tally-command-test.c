@@ -128,7 +128,7 @@ add_baseline (Plan *plan, TallyStore *store, const Options *options, GError **er
 {
   g_autoptr (TallyAgentRecord) record = NULL;
   g_autoptr (TallyAgent) agent =
-      tally_agents_resolve (store, options->against, NULL, &record, error);
+      tally_command_resolve_agent (store, options->against, NULL, &record, error);
 
   return agent != NULL && add_column (plan, options, options->against, record, agent, error);
 }
@@ -155,14 +155,13 @@ add_file (Plan *plan, TallyStore *store, const Options *options, GError **error)
 {
   g_autoptr (GFile) place = g_file_new_for_path (options->agents[0]);
   g_autofree char *uri = g_file_get_uri (place);
-  g_autoptr (TallyAgentFile) file =
-      tally_agent_file_load (store, options->agents[0], TALLY_AGENT_FILE_WITH_TESTS, error);
   g_autoptr (TallyAgentRecord) record = NULL;
+  g_autoptr (TallyAgentFile) file = tally_command_load_agent_file (
+      store, options->agents[0], TALLY_AGENT_FILE_WITH_TESTS, &record, error);
 
   if (file == NULL)
     return FALSE;
 
-  record = tally_agent_record_new (TALLY_FILE_AGENT_ID, file->agent, file->agent);
   plan->agent_id = g_strconcat (TALLY_RUN_FILE_PREFIX, uri, NULL);
   plan->tests = g_ptr_array_ref (file->tests);
 

@@ -3,7 +3,6 @@
 #include "run/tally-agents.h"
 
 #include "base/tally-text.h"
-#include "run/tally-agent-file.h"
 #include "run/tally-versions.h"
 
 #include <glib/gi18n.h>
@@ -11,26 +10,61 @@
 #define BUILT_IN_ID "data-analyst"
 #define BUILT_IN_NAME N_ ("Data analyst")
 
-GPtrArray *
-tally_agents_load (TallyStore *store, GError **error)
+static TallyAgentRecord *
+add_built_in (TallyStore *store, const char *id, GError **error)
 {
-  g_autoptr (GPtrArray) records = tally_store_load_agents (store, error);
-  g_autoptr (TallyAgent) agent = NULL;
-
-  if (records == NULL || records->len > 0)
-    return g_steal_pointer (&records);
-
-  agent = g_object_new (
+  g_autoptr (TallyAgent) agent = g_object_new (
       TALLY_TYPE_AGENT, "name", _ (BUILT_IN_NAME), "description",
       _ ("Answers questions about your spreadsheets, with charts"), "instruction",
       _ ("You are a careful data analyst. Give the result first, with its unit, and mention any "
          "values that you left out."),
       NULL);
-  if (!tally_store_save_agent (store, BUILT_IN_ID, agent, agent, error))
+
+  return tally_store_save_agent (store, id, agent, agent, error)
+             ? tally_agent_record_new (id, agent, agent)
+             : NULL;
+}
+
+GPtrArray *
+tally_agents_load (TallyStore *store, GError **error)
+{
+  g_autoptr (GPtrArray) records = tally_store_load_agents (store, error);
+  TallyAgentRecord *built_in;
+
+  if (records == NULL || records->len > 0)
+    return g_steal_pointer (&records);
+
+  built_in = add_built_in (store, BUILT_IN_ID, error);
+  if (built_in == NULL)
     return NULL;
 
-  g_ptr_array_add (records, tally_agent_record_new (BUILT_IN_ID, agent, agent));
+  g_ptr_array_add (records, built_in);
   return g_steal_pointer (&records);
+}
+
+TallyAgentRecord *
+tally_agents_add_stand_in (TallyStore *store, GError **error)
+{
+  g_autofree char *unique = g_uuid_string_random ();
+  g_autofree char *id = g_strconcat (BUILT_IN_ID "-", unique, NULL);
+
+  return add_built_in (store, id, error);
+}
+
+gboolean
+tally_agents_is_built_in (TallyAgentRecord *record)
+{
+  return g_str_has_prefix (tally_agent_record_get_id (record), BUILT_IN_ID);
+}
+
+TallyAgentRecord *
+tally_agents_find_built_in (GPtrArray *records)
+{
+  for (guint i = 0; i < records->len; i++)
+    if (tally_agents_is_built_in (records->pdata[i]))
+      return records->pdata[i];
+
+  return NULL;
 }
 
 TallyAgentRecord *
@@ -46,7 +80,7 @@ tally_agents_find_id (GPtrArray *records, const char *id)
 TallyAgentRecord *
 tally_agents_find_name (GPtrArray *records, const char *name, GError **error)
 {
-  TallyAgentRecord *built_in = tally_agents_find_id (records, BUILT_IN_ID);
+  TallyAgentRecord *built_in = tally_agents_find_built_in (records);
   g_autoptr (GString) known = g_string_new (NULL);
 
   if (name == NULL)
@@ -68,16 +102,6 @@ tally_agents_find_name (GPtrArray *records, const char *name, GError **error)
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                _ ("There is no agent named “%s”. Your agents are: %s."), name, known->str);
   return NULL;
-}
-
-static TallyAgentRecord *
-read_agent_file (TallyStore *store, const char *path, GError **error)
-{
-  g_autoptr (TallyAgentFile) file =
-      tally_agent_file_load (store, path, TALLY_AGENT_FILE_AGENT_ONLY, error);
-
-  return file != NULL ? tally_agent_record_new (TALLY_FILE_AGENT_ID, file->agent, file->agent)
-                      : NULL;
 }
 
 /* A name may hold a colon of its own, so the whole is tried first. */
@@ -114,12 +138,12 @@ check_can_resume (TallyConversation *resumed,
   return FALSE;
 }
 
-static TallyAgent *
-resolve_stored (TallyStore *store,
-                const char *wanted,
-                TallyConversation *resumed,
-                TallyAgentRecord **record,
-                GError **error)
+TallyAgent *
+tally_agents_resolve (TallyStore *store,
+                      const char *wanted,
+                      TallyConversation *resumed,
+                      TallyAgentRecord **record,
+                      GError **error)
 {
   g_autoptr (GPtrArray) records = tally_agents_load (store, error);
   g_autofree char *text = wanted != NULL ? g_utf8_make_valid (wanted, -1) : NULL;
@@ -156,20 +180,6 @@ tally_agents_is_file (const char *wanted)
   const char *extension = wanted != NULL ? strrchr (wanted, '.') : NULL;
 
   return extension != NULL && g_ascii_strcasecmp (extension, ".json") == 0;
-}
-
-TallyAgent *
-tally_agents_resolve (TallyStore *store,
-                      const char *wanted,
-                      TallyConversation *resumed,
-                      TallyAgentRecord **record,
-                      GError **error)
-{
-  if (!tally_agents_is_file (wanted))
-    return resolve_stored (store, wanted, resumed, record, error);
-
-  *record = read_agent_file (store, wanted, error);
-  return *record != NULL ? tally_agent_copy (tally_agent_record_get_prepared (*record)) : NULL;
 }
 
 TallyAgent *

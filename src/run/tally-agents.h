@@ -7,6 +7,14 @@
 /* The stored TallyAgentRecords. Where there are none, it stores the built-in one first. */
 GPtrArray *tally_agents_load (TallyStore *store, GError **error);
 
+/* Stores the built-in agent afresh, for when the last agent is deleted. Its ID is new, so that it
+ * inherits no versions, tests or runs. */
+TallyAgentRecord *tally_agents_add_stand_in (TallyStore *store, GError **error);
+
+/* Whatever it has been renamed to. */
+gboolean tally_agents_is_built_in (TallyAgentRecord *record);
+TallyAgentRecord *tally_agents_find_built_in (GPtrArray *records);
+
 /* The record with that ID, or NULL. */
 TallyAgentRecord *tally_agents_find_id (GPtrArray *records, const char *id);
 
@@ -20,7 +28,7 @@ TallyAgentRecord *tally_agents_find_name (GPtrArray *records, const char *name, 
 /* Whether `wanted`, which may be NULL, names an agent file rather than a stored agent. */
 gboolean tally_agents_is_file (const char *wanted);
 
-/* A copy of the agent that `wanted` stands for: NAME[:VERSION or ALIAS], or FILE.json. A name
+/* A copy of the stored agent that `wanted` stands for: NAME[:VERSION or ALIAS]. A name
  * alone, or with :DRAFT, is the prepared draft. NULL is whoever held `resumed`, at that version, or
  * if that is NULL too the built-in agent. On success the caller also owns `record`, for its ID. */
 TallyAgent *tally_agents_resolve (TallyStore *store,

@@ -111,7 +111,7 @@ tally_versions_dup_agent_of_chat (TallyStore *store,
   if (!load (store, record, &versions, &aliases, error))
     return NULL;
 
-  /* The built-in agent comes back under its ID when it is deleted, and then counts from 1 again. */
+  /* A store without agents gets the built-in one under its old ID, and that counts from 1 again. */
   version = tally_versions_find (versions, tally_event_get_int (last, "agent_version"));
   if (version == NULL || version->published_us > tally_event_get_time_us (last))
     return tally_agent_copy (tally_agent_record_get_prepared (record));

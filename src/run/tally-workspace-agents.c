@@ -6,6 +6,7 @@
 #include "run/tally-agents.h"
 #include "run/tally-starters.h"
 #include "store/tally-store-import.h"
+#include "store/tally-store-tests.h"
 
 #include <glib/gi18n.h>
 
@@ -115,8 +116,22 @@ tally_workspace_duplicate_agent (TallyWorkspace *self, GError **error)
   g_autoptr (TallyAgent) agent =
       tally_agent_copy (tally_agent_record_get_draft (tally_workspace_get_record (self)));
   g_autofree char *name = g_strdup_printf (_ ("%s (copy)"), tally_agent_get_name (agent));
+  g_autoptr (GPtrArray) tests =
+      tally_store_load_tests (tally_workspace_get_store (self),
+                              tally_agent_record_get_id (tally_workspace_get_record (self)), error);
+  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func (g_object_unref);
 
-  return add_agent (self, agent, NULL, name, error);
+  if (tests == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < tests->len; i++)
+    {
+      g_autoptr (JsonObject) fields = tally_test_to_fields (tests->pdata[i]);
+
+      g_ptr_array_add (copies, tally_test_new_from_fields (NULL, fields, "", NULL));
+    }
+
+  return add_agent (self, agent, copies, name, error);
 }
 
 gboolean
@@ -133,15 +148,17 @@ tally_workspace_delete_agent (TallyWorkspace *self, GError **error)
 
   if (others->len == 0)
     {
-      g_ptr_array_unref (others);
-      others = tally_agents_load (tally_workspace_get_store (self), error);
-      if (others == NULL)
+      TallyAgentRecord *stand_in =
+          tally_agents_add_stand_in (tally_workspace_get_store (self), error);
+
+      if (stand_in == NULL)
         {
           tally_store_restore (tally_workspace_get_store (self),
                                tally_agent_record_get_id (tally_workspace_get_record (self)));
           return FALSE;
         }
-      g_list_store_splice (get_list (self), position + 1, 0, others->pdata, others->len);
+      g_ptr_array_add (others, stand_in);
+      g_list_store_append (get_list (self), stand_in);
     }
 
   tally_workspace_show (self, others->pdata[MIN (position, others->len - 1)], NULL);
@@ -157,7 +174,8 @@ tally_workspace_restore_agent (TallyWorkspace *self, TallyAgentRecord *record, G
   TallyAgent *prepared = tally_agent_record_get_prepared (record);
   g_autoptr (GPtrArray) listed = tally_workspace_list_records (self);
   /* The built-in agent, if it came back in this one's place. */
-  TallyAgentRecord *stand_in = tally_agents_find_id (listed, id);
+  TallyAgentRecord *stand_in =
+      tally_agents_is_built_in (record) ? tally_agents_find_built_in (listed) : NULL;
   g_autofree char *name = dup_free_name (self, tally_agent_get_name (saved), stand_in);
   g_autoptr (GPtrArray) stored = NULL;
   guint position = 0;
@@ -169,7 +187,10 @@ tally_workspace_restore_agent (TallyWorkspace *self, TallyAgentRecord *record, G
       g_object_set (tally_agent_record_get_draft (record), "name", name, NULL);
     }
 
-  if (tally_store_save_agent (tally_workspace_get_store (self), id, saved, prepared, error))
+  if (tally_store_save_agent (tally_workspace_get_store (self), id, saved, prepared, error)
+      && (stand_in == NULL
+          || tally_store_delete_agent (tally_workspace_get_store (self),
+                                       tally_agent_record_get_id (stand_in), error)))
     stored = tally_store_load_agents (tally_workspace_get_store (self), error);
   if (stored == NULL)
     return FALSE;

@@ -248,8 +248,13 @@ tally_workspace_new (TallyStore *store, const TallyModelOptions *options, GError
 
   self = g_object_new (TALLY_TYPE_WORKSPACE, NULL);
   self->store = g_object_ref (store);
-  self->options = (TallyModelOptions){ g_strdup (options->provider), g_strdup (options->endpoint),
-                                       g_strdup (options->model), options->context_tokens };
+  self->options = (TallyModelOptions){
+    .provider = g_strdup (options->provider),
+    .endpoint = g_strdup (options->endpoint),
+    .model = g_strdup (options->model),
+    .profile = g_strdup (options->profile),
+    .context_tokens = options->context_tokens,
+  };
   g_list_store_splice (self->records, 0, 0, records->pdata, records->len);
   tally_workspace_show (self, tally_agents_find_id (records, selected_id) ?: records->pdata[0],
                         NULL);

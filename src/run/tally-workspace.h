@@ -33,8 +33,8 @@ gboolean tally_workspace_get_preparing (TallyWorkspace *self);
 gboolean tally_workspace_get_needs_model (TallyWorkspace *self);
 
 /* Each of these selects an agent and opens a new chat with it. A new or duplicated agent is stored
- * at once and ready to use; a deleted one goes to the store's trash, and deleting the last one
- * brings back the built-in agent. */
+ * at once and ready to use, a duplicate with the tests but no versions or runs; a deleted one goes
+ * to the store's trash, and deleting the last one brings back the built-in agent. */
 void tally_workspace_select (TallyWorkspace *self, TallyAgentRecord *record);
 gboolean tally_workspace_add_agent (TallyWorkspace *self, GError **error);
 gboolean tally_workspace_duplicate_agent (TallyWorkspace *self, GError **error);

@@ -114,6 +114,18 @@ def test_failures_and_errors_are_told_apart_in_text_and_junit(app, server):
     assert "limit of 1 step" in suite[4][0].get("message")
 
 
+def test_a_reply_that_is_empty_or_too_long_is_the_agents_failure(app, server):
+    agent = write_agent(app, *(asking(prompt) for prompt in "ABCDE"), instructions="Misspelt.")
+    too_long = say("Yes, and", finish="length")
+    server.insists = False
+    server.play(too_long, say(""), too_long, say("It is 987."), too_long, say("Yes."))
+
+    outcome = app.run("test", agent, *server.options)
+
+    assert "agent.json: 1 passed, 4 failed, 0 errors" in outcome.stdout
+    assert outcome.stderr.startswith("Not carried over from the agent file: “instructions”")
+
+
 def test_files_come_with_their_question_and_are_read_as_saved(app, server):
     app.write("prices.txt", "Tea is cheap.")
     app.write("memo.txt", "Count returns too.")

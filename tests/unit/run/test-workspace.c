@@ -1,7 +1,9 @@
 #include "config.h"
 
-#include "run/tally-workspace.h"
+#include "run/tally-agents.h"
+#include "run/tally-workspace-versions.h"
 #include "scratch.h"
+#include "store/tally-store-tests.h"
 
 static TallyWorkspace *
 open_workspace (void)
@@ -135,6 +137,75 @@ test_deleted_agent_comes_back (void)
   g_assert_cmpuint (count_on_disk (tally_store_load_agents), ==, 2);
 }
 
+static guint
+count_tests (TallyWorkspace *workspace)
+{
+  return tally_store_count_tests (
+      tally_workspace_get_store (workspace),
+      tally_agent_record_get_id (tally_workspace_get_record (workspace)));
+}
+
+static TallyWorkspace *
+open_with_test_and_version (void)
+{
+  TallyWorkspace *workspace = open_workspace ();
+  g_autoptr (TallyTest) test = tally_test_edit (NULL, NULL, "How many?", NULL, NULL, NULL);
+
+  g_assert_true (tally_store_save_test (
+      tally_workspace_get_store (workspace),
+      tally_agent_record_get_id (tally_workspace_get_record (workspace)), test, NULL));
+  g_assert_cmpuint (tally_workspace_publish (workspace, "", NULL), ==, 1);
+
+  return workspace;
+}
+
+static void
+test_a_duplicate_has_tests_of_its_own (void)
+{
+  g_autoptr (TallyWorkspace) workspace = open_with_test_and_version ();
+
+  g_assert_true (tally_workspace_duplicate_agent (workspace, NULL));
+  g_assert_cmpuint (count_tests (workspace), ==, 1);
+  g_assert_true (tally_workspace_delete_agent (workspace, NULL));
+  tally_store_empty_trash (tally_workspace_get_store (workspace));
+  g_assert_cmpuint (count_tests (workspace), ==, 1);
+}
+
+static void
+test_the_last_agent_takes_its_tests_and_versions (void)
+{
+  g_autoptr (TallyWorkspace) workspace = open_with_test_and_version ();
+  TallyStore *store = tally_workspace_get_store (workspace);
+  g_autoptr (TallyAgentRecord) deleted = delete_agent (workspace);
+  g_autoptr (GPtrArray) left = NULL;
+
+  g_assert_cmpuint (count_tests (workspace), ==, 0);
+  g_assert_cmpuint (tally_workspace_publish (workspace, "", NULL), ==, 1);
+
+  g_assert_true (tally_workspace_restore_agent (workspace, deleted, NULL));
+  g_assert_cmpuint (count_tests (workspace), ==, 1);
+  g_assert_cmpuint (count_on_disk (tally_store_load_agents), ==, 1);
+
+  g_assert_true (tally_workspace_delete_agent (workspace, NULL));
+  g_object_set (get_draft (workspace), "name", "データアナリスト", NULL);
+  g_assert_true (save (workspace));
+  tally_workspace_close (workspace);
+  g_assert_cmpuint (tally_store_count_tests (store, tally_agent_record_get_id (deleted)), ==, 0);
+  left = tally_agents_load (store, NULL);
+  g_assert_nonnull (tally_agents_find_name (left, "Data analyst", NULL));
+}
+
+static void
+test_model_options_last (void)
+{
+  g_autoptr (TallyStore) store = tally_store_open (".", NULL);
+  g_autoptr (TallyWorkspace) workspace = tally_workspace_new (
+      store, &(TallyModelOptions){ .provider = "bedrock", .profile = "work" }, NULL);
+  g_autoptr (TallyAgent) agent = tally_workspace_apply_options (workspace, get_draft (workspace));
+
+  g_assert_cmpstr (tally_agent_get_model (agent)->profile, ==, "work");
+}
+
 static void
 test_deleted_chat_stays_until_purged (void)
 {
@@ -173,6 +244,10 @@ main (int argc, char **argv)
   scratch_add_test ("/workspace/names-stay-distinct", test_names_stay_distinct);
   scratch_add_test ("/workspace/there-is-always-an-agent", test_there_is_always_an_agent);
   scratch_add_test ("/workspace/deleted-agent-comes-back", test_deleted_agent_comes_back);
+  scratch_add_test ("/workspace/duplicate-has-tests", test_a_duplicate_has_tests_of_its_own);
+  scratch_add_test ("/workspace/last-agent-takes-its-tests",
+                    test_the_last_agent_takes_its_tests_and_versions);
+  scratch_add_test ("/workspace/model-options-last", test_model_options_last);
   scratch_add_test ("/workspace/deleted-chat-stays-until-purged",
                     test_deleted_chat_stays_until_purged);
 
