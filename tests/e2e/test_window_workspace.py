@@ -141,6 +141,11 @@ def test_chats_are_kept_searched_renamed_and_deleted(window, server):
     window.press("Storage")
     window.find(re.compile(r"^[\d.]+\s[kM]B$"))
     window.keep_screenshot("storage")
+    window.press("Open tests")
+    window.find("Add a test")
+    window.keys("Escape")
+    window.keys("ctrl+comma")
+    window.press("Storage")
     window.press("Open history")
     window.find("From a script", is_row)
 
