@@ -2,6 +2,7 @@
 
 #include "run/tally-test-trial.h"
 
+#include "base/tally-background.h"
 #include "run/tally-chat-private.h"
 #include "run/tally-test-judge.h"
 #include "store/tally-assets.h"
@@ -20,6 +21,8 @@ typedef struct
   char *attached_name;
 
   gint64 duration_us;
+  /* What the thread that judges reads. */
+  TallyConversation *judged;
 } Trial;
 
 static void advance (GTask *task);
@@ -28,6 +31,7 @@ static void
 trial_free (Trial *self)
 {
   g_object_unref (self->test);
+  g_clear_object (&self->judged);
   g_free (self->attached_name);
   g_free (self);
 }
@@ -83,14 +87,13 @@ excuse_full_disk (TallyAttempt *attempt, TallyConversation *conversation)
     }
 }
 
-static TallyAttempt *
-judge (GTask *task)
+static void
+judge_in_thread (GTask *work, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  Trial *self = g_task_get_task_data (task);
-  TallyAttempt *attempt =
-      tally_test_judge (get_conversation (task), tally_test_get_expectations (self->test));
+  const Trial *self = data;
+  TallyAttempt *attempt = tally_test_judge (self->judged, tally_test_get_expectations (self->test));
 
-  excuse_full_disk (attempt, get_conversation (task));
+  excuse_full_disk (attempt, self->judged);
   for (guint i = 0; self->turn < tally_test_get_n_turns (self->test) && i < attempt->verdicts->len;
        i++)
     {
@@ -102,7 +105,31 @@ judge (GTask *task)
           g_strdup_printf (_ ("Earlier question %u got no answer. %s"), self->turn, reason);
     }
 
-  return attempt;
+  g_task_return_pointer (work, attempt, (GDestroyNotify) tally_attempt_free);
+}
+
+static void
+judged_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+
+  end (task, g_task_propagate_pointer (G_TASK (result), NULL));
+}
+
+/* A long answer against many expectations would hold up the window. */
+static void
+judge (GTask *task)
+{
+  Trial *self = g_task_get_task_data (task);
+  TallyConversation *conversation = get_conversation (task);
+  g_autoptr (GTask) work = g_task_new (NULL, NULL, judged_cb, g_object_ref (task));
+
+  self->judged = tally_conversation_new (tally_conversation_get_id (conversation), "", "");
+  for (guint i = 0; i < tally_conversation_get_length (conversation); i++)
+    tally_conversation_append (self->judged, tally_conversation_get_event (conversation, i));
+
+  g_task_set_task_data (work, self, NULL);
+  tally_run_in_thread (work, judge_in_thread);
 }
 
 static void
@@ -129,7 +156,7 @@ asked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (self->turn == tally_test_get_n_turns (self->test)
       || tally_conversation_is_unanswered (conversation))
-    end (task, judge (task));
+    judge (task);
   else
     advance (task);
 }
