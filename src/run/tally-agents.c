@@ -57,8 +57,8 @@ tally_agents_is_built_in (TallyAgentRecord *record)
   return g_str_has_prefix (tally_agent_record_get_id (record), BUILT_IN_ID);
 }
 
-TallyAgentRecord *
-tally_agents_find_built_in (GPtrArray *records)
+static TallyAgentRecord *
+find_built_in (GPtrArray *records)
 {
   for (guint i = 0; i < records->len; i++)
     if (tally_agents_is_built_in (records->pdata[i]))
@@ -80,7 +80,7 @@ tally_agents_find_id (GPtrArray *records, const char *id)
 TallyAgentRecord *
 tally_agents_find_name (GPtrArray *records, const char *name, GError **error)
 {
-  TallyAgentRecord *built_in = tally_agents_find_built_in (records);
+  TallyAgentRecord *built_in = find_built_in (records);
   g_autoptr (GString) known = g_string_new (NULL);
 
   if (name == NULL)

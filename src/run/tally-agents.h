@@ -13,7 +13,6 @@ TallyAgentRecord *tally_agents_add_stand_in (TallyStore *store, GError **error);
 
 /* Whatever it has been renamed to. */
 gboolean tally_agents_is_built_in (TallyAgentRecord *record);
-TallyAgentRecord *tally_agents_find_built_in (GPtrArray *records);
 
 /* The record with that ID, or NULL. */
 TallyAgentRecord *tally_agents_find_id (GPtrArray *records, const char *id);

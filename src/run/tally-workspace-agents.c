@@ -12,6 +12,9 @@
 
 /* The workspace's list of agents: adding, naming, saving and deleting them. */
 
+/* On a deleted built-in agent: the ID of the fresh one that came in its place. */
+#define STAND_IN_KEY "stand-in"
+
 static GListStore *
 get_list (TallyWorkspace *self)
 {
@@ -157,6 +160,9 @@ tally_workspace_delete_agent (TallyWorkspace *self, GError **error)
                                tally_agent_record_get_id (tally_workspace_get_record (self)));
           return FALSE;
         }
+      if (tally_agents_is_built_in (tally_workspace_get_record (self)))
+        g_object_set_data_full (G_OBJECT (tally_workspace_get_record (self)), STAND_IN_KEY,
+                                g_strdup (tally_agent_record_get_id (stand_in)), g_free);
       g_ptr_array_add (others, stand_in);
       g_list_store_append (get_list (self), stand_in);
     }
@@ -173,9 +179,8 @@ tally_workspace_restore_agent (TallyWorkspace *self, TallyAgentRecord *record, G
   TallyAgent *saved = tally_agent_record_get_saved (record);
   TallyAgent *prepared = tally_agent_record_get_prepared (record);
   g_autoptr (GPtrArray) listed = tally_workspace_list_records (self);
-  /* The built-in agent, if it came back in this one's place. */
   TallyAgentRecord *stand_in =
-      tally_agents_is_built_in (record) ? tally_agents_find_built_in (listed) : NULL;
+      tally_agents_find_id (listed, g_object_get_data (G_OBJECT (record), STAND_IN_KEY));
   g_autofree char *name = dup_free_name (self, tally_agent_get_name (saved), stand_in);
   g_autoptr (GPtrArray) stored = NULL;
   guint position = 0;

@@ -195,6 +195,19 @@ test_the_last_agent_takes_its_tests_and_versions (void)
   g_assert_nonnull (tally_agents_find_name (left, "Data analyst", NULL));
 }
 
+/* A crash before the deletion is final leaves both the agent and the one in its place. */
+static void
+test_undo_replaces_no_other_agent (void)
+{
+  g_autoptr (TallyWorkspace) crashed = open_with_test_and_version ();
+  g_autoptr (TallyAgentRecord) first = delete_agent (crashed);
+  g_autoptr (TallyWorkspace) workspace = open_workspace ();
+  g_autoptr (TallyAgentRecord) second = delete_agent (workspace);
+
+  g_assert_true (tally_workspace_restore_agent (workspace, second, NULL));
+  g_assert_cmpuint (count_on_disk (tally_store_load_agents), ==, 2);
+}
+
 static void
 test_model_options_last (void)
 {
@@ -247,6 +260,7 @@ main (int argc, char **argv)
   scratch_add_test ("/workspace/duplicate-has-tests", test_a_duplicate_has_tests_of_its_own);
   scratch_add_test ("/workspace/last-agent-takes-its-tests",
                     test_the_last_agent_takes_its_tests_and_versions);
+  scratch_add_test ("/workspace/undo-replaces-no-other-agent", test_undo_replaces_no_other_agent);
   scratch_add_test ("/workspace/model-options-last", test_model_options_last);
   scratch_add_test ("/workspace/deleted-chat-stays-until-purged",
                     test_deleted_chat_stays_until_purged);
