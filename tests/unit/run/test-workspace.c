@@ -200,10 +200,12 @@ static void
 test_undo_replaces_no_other_agent (void)
 {
   g_autoptr (TallyWorkspace) crashed = open_with_test_and_version ();
-  g_autoptr (TallyAgentRecord) first = delete_agent (crashed);
-  g_autoptr (TallyWorkspace) workspace = open_workspace ();
-  g_autoptr (TallyAgentRecord) second = delete_agent (workspace);
+  g_autoptr (TallyWorkspace) workspace = NULL;
+  g_autoptr (TallyAgentRecord) second = NULL;
 
+  g_assert_true (tally_workspace_delete_agent (crashed, NULL));
+  workspace = open_workspace ();
+  second = delete_agent (workspace);
   g_assert_true (tally_workspace_restore_agent (workspace, second, NULL));
   g_assert_cmpuint (count_on_disk (tally_store_load_agents), ==, 2);
 }
