@@ -9,6 +9,7 @@
     <file>tally-chip.ui</file>
     <file>tally-code-block.ui</file>
     <file>tally-composer.ui</file>
+    <file>tally-consent-card.ui</file>
     <file>tally-destination-line.ui</file>
     <file>tally-drop-zones.ui</file>
     <file>tally-editor.ui</file>

@@ -5,6 +5,7 @@ library_sources += files(
   'tally-installation.c',
   'tally-json.c',
   'tally-keyring.c',
+  'tally-legible.c',
   'tally-sync.c',
   'tally-text.c',
   'tally-watch.c',

@@ -157,6 +157,22 @@ tally_candidates_use_draft (GPtrArray *candidates)
   return FALSE;
 }
 
+TallyReach
+tally_candidates_get_reach (GPtrArray *candidates, TallyAgent *draft)
+{
+  TallyReach reach = TALLY_REACH_NONE;
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const TallyCandidate *candidate = candidates->pdata[i];
+
+      if (candidate->is_chosen)
+        reach |= tally_reach_of (candidate->version != NULL ? candidate->version : draft);
+    }
+
+  return reach;
+}
+
 static void
 add_column (GPtrArray *columns, TallyWorkspace *workspace, const TallyCandidate *candidate)
 {

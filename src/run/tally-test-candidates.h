@@ -25,6 +25,8 @@ guint tally_candidates_add_model (GPtrArray *candidates, const TallyModelChoice 
 
 guint tally_candidates_count_chosen (GPtrArray *candidates);
 gboolean tally_candidates_use_draft (GPtrArray *candidates);
+/* What those that are chosen can call, taken together. */
+TallyReach tally_candidates_get_reach (GPtrArray *candidates, TallyAgent *draft);
 
 /* A new run of those that are chosen: versions from the oldest, the prepared draft, other models.
  */

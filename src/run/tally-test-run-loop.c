@@ -150,7 +150,7 @@ begin_attempt (GTask *task, TallyTest *test, TallyAgent *agent, gboolean is_firs
       return;
     }
 
-  self->chat = tally_test_trial_new_chat (self->store, conversation, agent);
+  self->chat = tally_test_trial_new_chat (self->store, conversation, agent, self->allow_calls);
   g_signal_connect_swapped (self->chat, "notify::activity", G_CALLBACK (notify_activity), self);
   g_signal_connect_object (conversation, "items-changed", G_CALLBACK (event_added_cb), self,
                            G_CONNECT_SWAPPED);

@@ -14,6 +14,7 @@ struct _TallyTestRun
   char *agent_id;
   gint64 started_us;
   TallyTestGrid *grid;
+  gboolean allow_calls;
 
   /* Set while running. */
   GCancellable *stop;

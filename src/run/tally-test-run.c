@@ -168,6 +168,23 @@ tally_test_run_put (TallyTestRun *self, guint slot, TallyAttempt *attempt)
     g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PROGRESS]);
 }
 
+TallyReach
+tally_test_run_get_reach (TallyTestRun *self)
+{
+  TallyReach reach = TALLY_REACH_NONE;
+
+  for (guint i = 0; i < self->grid->columns->len; i++)
+    reach |= tally_reach_of (tally_test_run_get_column (self, i)->agent);
+
+  return reach;
+}
+
+void
+tally_test_run_set_allow_calls (TallyTestRun *self, gboolean allow_calls)
+{
+  self->allow_calls = allow_calls;
+}
+
 const char *
 tally_test_run_get_id (TallyTestRun *self)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/tally-reach.h"
 #include "core/tally-test.h"
 #include "store/tally-store-runs.h"
 
@@ -44,6 +45,13 @@ TallyTestRun *tally_test_run_new (TallyStore *store,
                                   GError **error);
 /* It reads no conversation. */
 TallyTestRun *tally_test_run_load (TallyStore *store, const char *id, GError **error);
+
+/* What its columns can call, taken together. */
+TallyReach tally_test_run_get_reach (TallyTestRun *self);
+
+/* Whether calls that need consent are made. It is not stored: a run that is loaded declines them.
+ */
+void tally_test_run_set_allow_calls (TallyTestRun *self, gboolean allow_calls);
 
 /* Starts or resumes: makes the attempts that have no result and, with `retry_errors`, those that
  * ended in an error. When a column's server or sandbox fails several times in a row, the rest of

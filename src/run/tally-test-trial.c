@@ -3,6 +3,7 @@
 #include "run/tally-test-trial.h"
 
 #include "base/tally-background.h"
+#include "core/tally-missed-calls.h"
 #include "run/tally-chat-private.h"
 #include "run/tally-test-judge.h"
 #include "store/tally-assets.h"
@@ -87,6 +88,41 @@ excuse_full_disk (TallyAttempt *attempt, TallyConversation *conversation)
     }
 }
 
+/* NULL if the agent has only itself to blame. */
+static char *
+dup_excuse (const TallyMiss *miss)
+{
+  g_autofree char *what = tally_miss_describe (miss);
+
+  if (miss->kind == TALLY_MISS_DECLINED)
+    return g_strdup_printf (_ ("A call of “%s” was declined, because this run does not allow "
+                               "calls that need confirmation."),
+                            tally_event_get_string (miss->call, "function"));
+  if (miss->kind == TALLY_MISS_UNREACHED)
+    return g_strjoin (" ", what, tally_event_get_string (miss->result, "error"), NULL);
+
+  return miss->kind == TALLY_MISS_TIMEOUT ? g_steal_pointer (&what) : NULL;
+}
+
+/* Nor is an answer that lacks what a function was never able to say. */
+static void
+excuse_missed_calls (TallyAttempt *attempt, TallyConversation *conversation)
+{
+  g_autoptr (GArray) misses =
+      tally_missed_calls_list (conversation, 0, tally_conversation_get_length (conversation));
+
+  for (guint i = 0; attempt->outcome == TALLY_OUTCOME_FAILED && i < misses->len; i++)
+    {
+      char *excuse = dup_excuse (&g_array_index (misses, TallyMiss, i));
+
+      if (excuse != NULL)
+        {
+          g_ptr_array_set_size (attempt->verdicts, 0);
+          tally_attempt_set_error (attempt, excuse, "");
+        }
+    }
+}
+
 static void
 judge_in_thread (GTask *work, gpointer source, gpointer data, GCancellable *cancellable)
 {
@@ -94,6 +130,7 @@ judge_in_thread (GTask *work, gpointer source, gpointer data, GCancellable *canc
   TallyAttempt *attempt = tally_test_judge (self->judged, tally_test_get_expectations (self->test));
 
   excuse_full_disk (attempt, self->judged);
+  excuse_missed_calls (attempt, self->judged);
   for (guint i = 0; self->turn < tally_test_get_n_turns (self->test) && i < attempt->verdicts->len;
        i++)
     {
@@ -251,9 +288,17 @@ warmed_up_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 TallyChat *
-tally_test_trial_new_chat (TallyStore *store, TallyConversation *conversation, TallyAgent *agent)
+tally_test_trial_new_chat (TallyStore *store,
+                           TallyConversation *conversation,
+                           TallyAgent *agent,
+                           gboolean allow_calls)
 {
-  return tally_chat_new (store, conversation, agent);
+  TallyChat *chat = tally_chat_new (store, conversation, agent);
+
+  tally_consent_set_policy (tally_chat_get_consent (chat),
+                            allow_calls ? TALLY_CONSENT_ALLOW : TALLY_CONSENT_DECLINE);
+
+  return chat;
 }
 
 void

@@ -6,10 +6,12 @@
 
 /* The making of one attempt: a test's files and questions, put to a chat of its own. */
 
-/* The chat of an attempt, in an empty conversation. Nobody is there to be asked anything. */
+/* The chat of an attempt, in an empty conversation. Nobody is there to be asked anything, so
+ * calls that need consent are all allowed or all declined. */
 TallyChat *tally_test_trial_new_chat (TallyStore *store,
                                       TallyConversation *conversation,
-                                      TallyAgent *agent);
+                                      TallyAgent *agent,
+                                      gboolean allow_calls);
 
 /* Closes the chat when it is done. The time counts from each question to its answer, and so leaves
  * out starting the model and the sandbox, and reading files. If it `is_first` for its agent, a

@@ -91,6 +91,7 @@ tally_workspace_show_agent (TallyWorkspace *self,
   g_autoptr (TallyChat) previous = g_steal_pointer (&self->chat);
 
   self->chat = tally_chat_new (self->store, opened, in_effect);
+  tally_consent_set_policy (tally_chat_get_consent (self->chat), TALLY_CONSENT_ASK);
   if (previous != NULL)
     tally_chat_close (previous);
   end_trial (self);

@@ -84,7 +84,10 @@ tally_confirm_leaving (GtkWidget *widget,
 
   dialog = present_alert (
       widget, _ ("Stop the agent?"),
-      _ ("It is still working on your question. If you go on, it stops without an answer."),
+      tally_consent_get_pending (tally_chat_get_consent (chat)) != NULL
+          ? _ ("It is waiting for you to allow or decline a call. If you go on, the call is not "
+               "made, and it stops without an answer.")
+          : _ ("It is still working on your question. If you go on, it stops without an answer."),
       _ ("Keep working"));
   adw_message_dialog_add_response (dialog, "stop", _ ("Stop and go on"));
   adw_message_dialog_set_response_appearance (dialog, "stop", ADW_RESPONSE_DESTRUCTIVE);

@@ -16,6 +16,7 @@ struct _TallyRunNotifier
 
   /* Owned */
   GSignalGroup *chat_signals;
+  GSignalGroup *consent_signals;
   gint64 started_us;
   gboolean sent;
 };
@@ -43,13 +44,31 @@ withdraw (TallyRunNotifier *self)
   self->sent = FALSE;
 }
 
+/* It quotes nothing of the chat: a locked screen may show this. */
+static void
+send_notification (TallyRunNotifier *self, const char *title)
+{
+  g_autoptr (GNotification) notification = g_notification_new (title);
+
+  g_application_send_notification (self->application, NOTIFICATION_ID, notification);
+  self->sent = TRUE;
+}
+
+static void
+pending_changed_cb (TallyRunNotifier *self, GParamSpec *pspec, TallyConsent *consent)
+{
+  if (tally_consent_get_pending (consent) == NULL)
+    withdraw (self);
+  else if (!is_any_window_active ())
+    send_notification (self, _ ("The agent asks to call a function"));
+}
+
 static void
 busy_changed_cb (TallyRunNotifier *self, GParamSpec *pspec, TallyChat *chat)
 {
   TallyConversation *conversation = tally_chat_get_conversation (chat);
   TallyEvent *question = tally_conversation_get_last (conversation, TALLY_EVENT_QUESTION);
   TallyEvent *answer = tally_conversation_get_last (conversation, TALLY_EVENT_ANSWER);
-  g_autoptr (GNotification) notification = NULL;
   gint64 now_us = g_get_real_time ();
 
   if (tally_chat_get_busy (chat))
@@ -61,15 +80,12 @@ busy_changed_cb (TallyRunNotifier *self, GParamSpec *pspec, TallyChat *chat)
   if (now_us - self->started_us < LONG_TURN_US || is_any_window_active ())
     return;
 
-  /* Neither the question nor the answer is quoted: a locked screen may show this. */
   if (question != NULL && tally_event_get_boolean (question, "repeated"))
-    notification = g_notification_new (_ ("The run on the new file has ended"));
+    send_notification (self, _ ("The run on the new file has ended"));
   else if (answer != NULL && tally_event_get_time_us (answer) >= self->started_us)
-    notification = g_notification_new (_ ("Your answer is ready"));
+    send_notification (self, _ ("Your answer is ready"));
   else
-    notification = g_notification_new (_ ("The agent stopped without an answer"));
-  g_application_send_notification (self->application, NOTIFICATION_ID, notification);
-  self->sent = TRUE;
+    send_notification (self, _ ("The agent stopped without an answer"));
 }
 
 static void
@@ -79,6 +95,7 @@ tally_run_notifier_dispose (GObject *object)
 
   withdraw (self);
   g_clear_object (&self->chat_signals);
+  g_clear_object (&self->consent_signals);
 
   G_OBJECT_CLASS (tally_run_notifier_parent_class)->dispose (object);
 }
@@ -95,6 +112,9 @@ tally_run_notifier_init (TallyRunNotifier *self)
   self->chat_signals = g_signal_group_new (TALLY_TYPE_CHAT);
   g_signal_group_connect_swapped (self->chat_signals, "notify::busy", G_CALLBACK (busy_changed_cb),
                                   self);
+  self->consent_signals = g_signal_group_new (TALLY_TYPE_CONSENT);
+  g_signal_group_connect_swapped (self->consent_signals, "notify::pending",
+                                  G_CALLBACK (pending_changed_cb), self);
 }
 
 TallyRunNotifier *
@@ -113,4 +133,5 @@ void
 tally_run_notifier_set_chat (TallyRunNotifier *self, TallyChat *chat)
 {
   g_signal_group_set_target (self->chat_signals, chat);
+  g_signal_group_set_target (self->consent_signals, tally_chat_get_consent (chat));
 }

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'tally-call-view.c',
   'tally-chart-actions.c',
   'tally-chart-drag.c',
   'tally-chart-picture.c',
@@ -10,6 +11,7 @@ ui_sources += files(
   'tally-chip.c',
   'tally-code-block.c',
   'tally-composer.c',
+  'tally-consent-card.c',
   'tally-culling.c',
   'tally-destination-line.c',
   'tally-drop-zones.c',
@@ -26,6 +28,7 @@ ui_sources += files(
   'tally-repeated-steps.c',
   'tally-result-table.c',
   'tally-save.c',
+  'tally-search-view.c',
   'tally-step-status.c',
   'tally-step.c',
   'tally-table-actions.c',

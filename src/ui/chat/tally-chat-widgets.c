@@ -86,6 +86,19 @@ tally_markup_label_new (const char *markup)
   return label;
 }
 
+GtkWidget *
+tally_section_new (const char *title, GtkWidget *content)
+{
+  GtkWidget *section = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
+  GtkWidget *label = tally_text_label_new (title, "section-title");
+
+  gtk_label_set_selectable (GTK_LABEL (label), FALSE);
+  gtk_box_append (GTK_BOX (section), label);
+  gtk_box_append (GTK_BOX (section), content);
+
+  return section;
+}
+
 static void
 follow_expander_cb (GtkExpander *expander)
 {

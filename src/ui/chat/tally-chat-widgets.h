@@ -14,6 +14,9 @@ GtkWidget *tally_text_label_new (const char *text, const char *css_class);
 /* The same for tally_markup_from_spans(). A web link shows its address before it opens. */
 GtkWidget *tally_markup_label_new (const char *markup);
 
+/* `content` under a small title. */
+GtkWidget *tally_section_new (const char *title, GtkWidget *content);
+
 /* Also shows the box: while empty it is kept hidden, so that it takes up no spacing. */
 void tally_box_append_and_show (GtkBox *box, GtkWidget *child);
 

@@ -244,6 +244,13 @@ tally_code_block_wrap_lines (TallyCodeBlock *self)
 }
 
 void
+tally_code_block_limit_height (TallyCodeBlock *self, int height_px)
+{
+  g_object_set (gtk_widget_get_parent (GTK_WIDGET (self->view)), "max-content-height", height_px,
+                "overlay-scrolling", FALSE, "hscrollbar-policy", GTK_POLICY_EXTERNAL, NULL);
+}
+
+void
 tally_code_block_add_edit_button (TallyCodeBlock *self, guint position)
 {
   GtkWidget *button =

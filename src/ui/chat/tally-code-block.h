@@ -21,6 +21,9 @@ void tally_code_block_select_line (TallyCodeBlock *self, guint line);
 /* For prose; code and columns of figures scroll sideways instead. */
 void tally_code_block_wrap_lines (TallyCodeBlock *self);
 
+/* Its scroll bar then stays in view, so that nobody overlooks the rest. */
+void tally_code_block_limit_height (TallyCodeBlock *self, int height_px);
+
 /* For the code of the call at `position` in the open chat. */
 void tally_code_block_add_edit_button (TallyCodeBlock *self, guint position);
 

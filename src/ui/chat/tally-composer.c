@@ -5,6 +5,7 @@
 #include "base/tally-text.h"
 #include "ui/chat/tally-chat-widgets.h"
 #include "ui/chat/tally-chip.h"
+#include "ui/chat/tally-consent-card.h"
 #include "ui/chat/tally-paste.h"
 #include "ui/tally-alerts.h"
 
@@ -25,6 +26,7 @@ struct _TallyComposer
 
   TallyChat *chat;
   GSignalGroup *chat_signals;
+  GSignalGroup *consent_signals;
   /* The chat's attachments and its uploads: two list models. */
   GListStore *file_lists;
   GtkFlattenListModel *files;
@@ -67,6 +69,23 @@ update_controls (TallyComposer *self)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "composer.stop", busy);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "composer.send",
                                  self->chat != NULL && !busy && !tally_text_is_blank (text));
+}
+
+/* The keyboard stays in the message, where a screen reader speaks a new description. It comes back
+ * there from a card that is about to go. */
+static void
+pending_changed_cb (TallyComposer *self)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+  gboolean asks =
+      self->chat != NULL && tally_consent_get_pending (tally_chat_get_consent (self->chat)) != NULL;
+
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (self->message), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+      asks ? _ ("The agent asks to call a function. Shift+Tab leads to the call.") : "", -1);
+  if (focus != NULL && gtk_widget_get_ancestor (focus, TALLY_TYPE_CONSENT_CARD) != NULL)
+    tally_composer_focus_message (self);
 }
 
 static void
@@ -197,6 +216,7 @@ tally_composer_dispose (GObject *object)
   TallyComposer *self = TALLY_COMPOSER (object);
 
   g_clear_object (&self->chat_signals);
+  g_clear_object (&self->consent_signals);
   g_clear_object (&self->files);
   g_clear_object (&self->file_lists);
   g_clear_object (&self->chat);
@@ -256,6 +276,9 @@ tally_composer_init (TallyComposer *self)
   self->chat_signals = g_signal_group_new (TALLY_TYPE_CHAT);
   g_signal_group_connect_swapped (self->chat_signals, "notify::busy", G_CALLBACK (update_controls),
                                   self);
+  self->consent_signals = g_signal_group_new (TALLY_TYPE_CONSENT);
+  g_signal_group_connect_swapped (self->consent_signals, "notify::pending",
+                                  G_CALLBACK (pending_changed_cb), self);
   update_controls (self);
 }
 
@@ -263,8 +286,11 @@ void
 tally_composer_set_chat (TallyComposer *self, TallyChat *chat)
 {
   g_signal_group_set_target (self->chat_signals, chat);
+  g_signal_group_set_target (self->consent_signals,
+                             chat != NULL ? tally_chat_get_consent (chat) : NULL);
   g_list_store_remove_all (self->file_lists);
   g_set_object (&self->chat, chat);
+  pending_changed_cb (self);
 
   if (chat != NULL)
     {

@@ -2,7 +2,7 @@
 
 #include "ui/chat/tally-destination-line.h"
 
-#include "core/tally-agent.h"
+#include "core/tally-reach.h"
 #include "model/tally-presets.h"
 #include "ui/chat/tally-chat-widgets.h"
 
@@ -24,7 +24,7 @@ enum
 };
 
 static char *
-describe (const TallyDestination *destination)
+describe_model (const TallyDestination *destination)
 {
   if (destination->is_local)
     return g_strdup (_ ("Your data stays on this computer."));
@@ -38,10 +38,29 @@ describe (const TallyDestination *destination)
                           destination->name);
 }
 
+/* `recipients` are those of the agent's functions, or NULL. */
+static char *
+describe (const TallyDestination *destination, const char *recipients)
+{
+  g_autofree char *model = describe_model (destination);
+
+  if (recipients == NULL)
+    return g_steal_pointer (&model);
+  /* Without a model, nothing is called either. */
+  if (!destination->is_local && destination->name == NULL)
+    return g_steal_pointer (&model);
+
+  /* Translators: the first %s is a sentence, and the second a list of servers and programs. */
+  return g_strdup_printf (_ ("%s Calls of functions send data to %s."),
+                          destination->is_local ? _ ("The model runs on this computer.") : model,
+                          recipients);
+}
+
 static void
 show_agent (TallyDestinationLine *self, TallyAgent *agent)
 {
   g_auto (TallyDestination) destination = { 0 };
+  g_autofree char *recipients = NULL;
   g_autofree char *text = NULL;
 
   gtk_widget_set_visible (GTK_WIDGET (self), agent != NULL);
@@ -49,10 +68,12 @@ show_agent (TallyDestinationLine *self, TallyAgent *agent)
     return;
 
   tally_destination_init (&destination, tally_agent_get_model (agent));
-  text = describe (&destination);
+  recipients = tally_reach_dup_recipients (agent);
+  text = describe (&destination, recipients);
   gtk_label_set_text (self->label, text);
-  gtk_image_set_from_icon_name (self->icon, destination.name == NULL ? "computer-symbolic"
-                                                                     : "network-server-symbolic");
+  gtk_image_set_from_icon_name (self->icon, destination.name == NULL && recipients == NULL
+                                                ? "computer-symbolic"
+                                                : "network-server-symbolic");
 }
 
 static void

@@ -10,6 +10,7 @@ typedef enum
   STATUS_DONE,
   STATUS_SENT_BACK,
   STATUS_FAULTY_CHART,
+  STATUS_DECLINED,
   STATUS_ERROR,
   STATUS_TIMEOUT,
   STATUS_STOPPED,
@@ -24,6 +25,7 @@ static const struct
   [STATUS_DONE] = { N_ ("Done"), "success" },
   [STATUS_SENT_BACK] = { N_ ("Sent back"), "warning" },
   [STATUS_FAULTY_CHART] = { N_ ("Chart problem"), "warning" },
+  [STATUS_DECLINED] = { N_ ("Declined"), "dim-label" },
   [STATUS_ERROR] = { N_ ("Failed"), "error" },
   [STATUS_TIMEOUT] = { N_ ("Timed out"), "warning" },
   [STATUS_STOPPED] = { N_ ("Stopped"), "dim-label" },
@@ -72,6 +74,8 @@ get_result_status (TallyEvent *result)
     return STATUS_DONE;
   if (tally_event_has (result, "status", TALLY_STATUS_TIMEOUT))
     return STATUS_TIMEOUT;
+  if (tally_event_has (result, "status", TALLY_STATUS_DECLINED))
+    return STATUS_DECLINED;
 
   return tally_event_has (result, "status", TALLY_STATUS_STOPPED) ? STATUS_STOPPED : STATUS_ERROR;
 }

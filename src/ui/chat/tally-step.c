@@ -3,14 +3,17 @@
 #include "ui/chat/tally-step.h"
 
 #include "base/tally-text.h"
+#include "core/tally-missed-calls.h"
 #include "core/tally-tool-spec.h"
 #include "run/tally-revision.h"
+#include "ui/chat/tally-call-view.h"
 #include "ui/chat/tally-chat-widgets.h"
 #include "ui/chat/tally-code-block.h"
 #include "ui/chat/tally-file-view.h"
 #include "ui/chat/tally-markdown-view.h"
 #include "ui/chat/tally-notice.h"
 #include "ui/chat/tally-outline.h"
+#include "ui/chat/tally-search-view.h"
 #include "ui/chat/tally-step-status.h"
 
 #include <glib/gi18n.h>
@@ -35,6 +38,8 @@ struct _TallyStep
   GPtrArray *events;
   GPtrArray *detailed;
   GPtrArray *final_files;
+  /* The latest call whose details are built, until those of its result are. */
+  TallyEvent *open_call;
 };
 
 G_DEFINE_FINAL_TYPE (TallyStep, tally_step, ADW_TYPE_BIN)
@@ -64,10 +69,32 @@ add_fact (GString *facts, char *fact)
   g_free (fact);
 }
 
+static gboolean
+is_search (TallyEvent *call)
+{
+  return call != NULL && !tally_event_has (call, "query", "");
+}
+
+static gboolean
+is_function (TallyEvent *call)
+{
+  return call != NULL && tally_call_is_function (call);
+}
+
+static char *
+describe_work (TallyEvent *call, const char *time)
+{
+  if (is_function (call))
+    return g_strdup_printf (_ ("Function: %s"), time);
+
+  return g_strdup_printf (is_search (call) ? _ ("Search: %s") : _ ("Code: %s"), time);
+}
+
 static void
 update_cost (TallyStep *self)
 {
   g_autoptr (GString) facts = g_string_new (tally_event_get_string (self->request, "model"));
+  TallyEvent *call = NULL;
 
   for (guint i = 0; i < self->events->len; i++)
     {
@@ -78,8 +105,11 @@ update_cost (TallyStep *self)
 
       if (tally_event_get_kind (event) == TALLY_EVENT_REPLY)
         add_fact (facts, g_strdup_printf (_ ("Model: %s"), time));
-      else if (tally_event_get_kind (event) == TALLY_EVENT_RESULT)
-        add_fact (facts, g_strdup_printf (_ ("Code: %s"), time));
+      else if (tally_event_get_kind (event) == TALLY_EVENT_CALL)
+        call = event;
+      else if (tally_event_get_kind (event) == TALLY_EVENT_RESULT
+               && !tally_event_has (event, "status", TALLY_STATUS_DECLINED))
+        add_fact (facts, describe_work (call, time));
 
       if (n_read > 0 || n_written > 0)
         add_fact (facts, g_strdup_printf (_ ("Tokens: %'d read, %'d written"), n_read, n_written));
@@ -91,13 +121,7 @@ update_cost (TallyStep *self)
 static void
 add_section (TallyStep *self, const char *title, GtkWidget *content)
 {
-  GtkWidget *section = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
-
-  gtk_box_append (GTK_BOX (section),
-                  g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "css-classes",
-                                (const char *[]){ "section-title", NULL }, NULL));
-  gtk_box_append (GTK_BOX (section), content);
-  tally_box_append_and_show (self->details, section);
+  tally_box_append_and_show (self->details, tally_section_new (title, content));
 }
 
 static void
@@ -130,7 +154,13 @@ add_call (TallyStep *self, TallyEvent *call)
   JsonObject *arguments = tally_json_get_object (tally_event_get_fields (call), "arguments");
   const char *code = tally_json_get_string (arguments, "code");
 
-  if (tally_event_has (call, "tool", TALLY_TOOL_RUN_PYTHON) && *code != '\0')
+  self->open_call = call;
+  if (is_function (call))
+    tally_box_append_and_show (self->details, tally_call_view_new (call));
+  else if (is_search (call))
+    add_section (self, _ ("Searched the documents for"),
+                 tally_text_label_new (tally_event_get_string (call, "query"), NULL));
+  else if (tally_event_has (call, "tool", TALLY_TOOL_RUN_PYTHON) && *code != '\0')
     {
       TallyCodeBlock *block = tally_code_block_new (_ ("Code"), "python", code);
 
@@ -148,7 +178,7 @@ add_call (TallyStep *self, TallyEvent *call)
 }
 
 static void
-add_result (TallyStep *self, TallyEvent *result)
+add_output (TallyStep *self, TallyEvent *result)
 {
   const char *output = tally_event_get_string (result, "output");
   const char *error = tally_event_get_string (result, "error");
@@ -158,6 +188,19 @@ add_result (TallyStep *self, TallyEvent *result)
   if (tally_text_is_blank (output) && tally_text_is_blank (error))
     tally_box_append_and_show (self->details,
                                tally_text_label_new (_ ("The code printed nothing."), "dim-label"));
+}
+
+static void
+add_result (TallyStep *self, TallyEvent *result)
+{
+  TallyEvent *call = g_steal_pointer (&self->open_call);
+
+  if (is_function (call))
+    tally_box_append_and_show (self->details, tally_call_result_view_new (result));
+  else if (is_search (call) && tally_event_has (result, "status", TALLY_STATUS_OK))
+    tally_box_append_and_show (self->details, tally_search_view_new (result));
+  else if (!is_search (call) || !tally_event_has (result, "error", ""))
+    add_output (self, result);
 }
 
 static void
@@ -231,6 +274,8 @@ update_details (TallyStep *self)
                        last != NULL ? gtk_widget_get_next_sibling (last)
                                     : gtk_widget_get_first_child (GTK_WIDGET (self->details)));
     }
+  if (!self->running && is_function (self->open_call))
+    add_result (self, NULL);
   mark_replaced_files (self);
   update_cost (self);
 }
@@ -351,7 +396,7 @@ tally_step_set_final_files (TallyStep *self, GPtrArray *files)
 GtkWidget *
 tally_step_reveal (TallyStep *self, TallyEvent *event, guint line)
 {
-  GtkWidget *shown;
+  GtkWidget *shown, *passage;
   guint index;
 
   if (!g_ptr_array_find (self->events, event, &index))
@@ -359,9 +404,13 @@ tally_step_reveal (TallyStep *self, TallyEvent *event, guint line)
 
   gtk_expander_set_expanded (self->expander, TRUE);
   shown = index < self->detailed->len ? self->detailed->pdata[index] : NULL;
+  passage = shown != NULL ? tally_search_view_reveal (shown, line) : NULL;
+  if (passage != NULL)
+    return passage;
+
   if (line > 0 && TALLY_IS_CODE_BLOCK (shown))
     tally_code_block_select_line (TALLY_CODE_BLOCK (shown), line);
-  else
+  else if (line == 0 || shown == NULL || !tally_call_result_view_reveal (shown, line))
     gtk_widget_grab_focus (GTK_WIDGET (self->expander));
 
   return shown != NULL ? shown : GTK_WIDGET (self);

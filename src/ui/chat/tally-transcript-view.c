@@ -39,6 +39,7 @@ struct _TallyTranscriptView
   /* The turn to scroll to in the first layout, or NULL. */
   GtkWidget *anchor;
   guint n_settling_frames;
+  GtkWidget *consent_card;
 };
 
 G_DEFINE_FINAL_TYPE (TallyTranscriptView, tally_transcript_view, ADW_TYPE_BIN)
@@ -179,6 +180,45 @@ append_turn (TallyTranscriptView *self, guint position)
 }
 
 static gboolean
+keep_in_view_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  TallyTranscriptView *self = user_data;
+  double room = gtk_adjustment_get_page_size (self->adjustment);
+  graphene_rect_t bounds;
+
+  if (gtk_widget_compute_bounds (widget, GTK_WIDGET (self), &bounds) && bounds.size.height > 0)
+    gtk_adjustment_set_value (self->adjustment, gtk_adjustment_get_value (self->adjustment)
+                                                    + bounds.origin.y
+                                                    - MAX (room - bounds.size.height, 0) / 2);
+
+  return ++self->n_settling_frames < SETTLING_FRAMES;
+}
+
+static void
+bring_into_view (TallyTranscriptView *self, GtkWidget *widget)
+{
+  self->pinned_px = UNPINNED;
+  self->n_settling_frames = 0;
+  gtk_widget_add_tick_callback (widget, keep_in_view_cb, self, NULL);
+}
+
+/* A card that is taller than the view is shown from its top, with its buttons still to come. */
+static void
+follow_consent (TallyTranscriptView *self)
+{
+  GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (self->turns));
+  GtkWidget *card = last != NULL ? tally_turn_view_get_consent_card (TALLY_TURN_VIEW (last)) : NULL;
+
+  if (!g_set_object (&self->consent_card, card))
+    return;
+
+  if (card != NULL)
+    bring_into_view (self, card);
+  else
+    go_to_end_cb (self);
+}
+
+static gboolean
 update_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
   TallyTranscriptView *self = TALLY_TRANSCRIPT_VIEW (widget);
@@ -192,6 +232,7 @@ update_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
   for (; self->n_events_seen < n_events; self->n_events_seen++)
     if (is_question (self, self->n_events_seen))
       append_turn (self, self->n_events_seen);
+  follow_consent (self);
 
   return G_SOURCE_REMOVE;
 }
@@ -224,21 +265,6 @@ get_turn (TallyTranscriptView *self, guint turn)
   return view;
 }
 
-static gboolean
-keep_in_view_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
-{
-  TallyTranscriptView *self = user_data;
-  double room = gtk_adjustment_get_page_size (self->adjustment);
-  graphene_rect_t bounds;
-
-  if (gtk_widget_compute_bounds (widget, GTK_WIDGET (self), &bounds) && bounds.size.height > 0)
-    gtk_adjustment_set_value (self->adjustment, gtk_adjustment_get_value (self->adjustment)
-                                                    + bounds.origin.y
-                                                    - MAX (room - bounds.size.height, 0) / 2);
-
-  return ++self->n_settling_frames < SETTLING_FRAMES;
-}
-
 /* Shows where a number came from: `position` and `line` are those of a TallySpan. */
 static void
 reveal_cb (GtkWidget *widget, const char *action, GVariant *parameter)
@@ -256,10 +282,7 @@ reveal_cb (GtkWidget *widget, const char *action, GVariant *parameter)
     return;
 
   turn = get_turn (self, tally_conversation_count_questions (conversation, position + 1) - 1);
-  self->pinned_px = UNPINNED;
-  self->n_settling_frames = 0;
-  gtk_widget_add_tick_callback (tally_turn_view_reveal (TALLY_TURN_VIEW (turn), event, line),
-                                keep_in_view_cb, self, NULL);
+  bring_into_view (self, tally_turn_view_reveal (TALLY_TURN_VIEW (turn), event, line));
 }
 
 static void
@@ -342,6 +365,7 @@ tally_transcript_view_dispose (GObject *object)
 
   /* Taking the children apart may have queued one more. */
   g_clear_handle_id (&self->scroll_id, g_source_remove);
+  g_clear_object (&self->consent_card);
   g_clear_object (&self->chat);
 }
 
@@ -393,6 +417,8 @@ tally_transcript_view_new (TallyChat *chat)
     continue;
 
   g_signal_connect_object (chat, "notify", G_CALLBACK (queue_update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tally_chat_get_consent (chat), "notify", G_CALLBACK (queue_update), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (conversation, "items-changed", G_CALLBACK (queue_update), self,
                            G_CONNECT_SWAPPED);
 

@@ -3,7 +3,9 @@
 #include "ui/chat/tally-turn-view.h"
 
 #include "core/tally-answer.h"
+#include "core/tally-missed-calls.h"
 #include "ui/chat/tally-chat-widgets.h"
+#include "ui/chat/tally-consent-card.h"
 #include "ui/chat/tally-file-view.h"
 #include "ui/chat/tally-markdown-view.h"
 #include "ui/chat/tally-notice.h"
@@ -25,6 +27,7 @@ struct _TallyTurnView
   GtkWidget *repeat_button;
   GtkActionable *test_button;
   GtkBox *files;
+  AdwBin *consent_bin;
   GtkWidget *activity_row;
   GtkLabel *activity_label;
   AdwBin *ending_bin;
@@ -35,6 +38,8 @@ struct _TallyTurnView
   /* The failure or notice that cut the turn short, unless it has been resumed since. */
   TallyEvent *ending;
   TallyEvent *answer_event;
+  /* The call that the user is being asked about. */
+  TallyEvent *pending;
 
   TallyChat *chat;
   guint position;
@@ -110,10 +115,27 @@ update_files (TallyTurnView *self)
   self->has_new_files = FALSE;
 }
 
+/* Of strings: what the reader must be told along with the answer. */
+static GPtrArray *
+list_doubts (TallyTurnView *self)
+{
+  g_autoptr (GPtrArray) findings = tally_answer_list_findings (self->answer_event);
+  GPtrArray *doubts = g_ptr_array_new_with_free_func (g_free);
+  char *missed =
+      tally_missed_calls_dup_warning (tally_chat_get_conversation (self->chat), self->answer_event);
+
+  if (missed != NULL)
+    g_ptr_array_add (doubts, missed);
+  for (guint i = 0; i < findings->len; i++)
+    g_ptr_array_add (doubts, g_strdup (tally_event_get_string (findings->pdata[i], "text")));
+
+  return doubts;
+}
+
 static void
 show_answer (TallyTurnView *self, TallyEvent *answer)
 {
-  g_autoptr (GPtrArray) findings = tally_answer_list_findings (answer);
+  g_autoptr (GPtrArray) doubts = NULL;
   g_autofree char *credit = tally_answer_dup_credit (answer);
 
   self->answer_event = answer;
@@ -122,11 +144,10 @@ show_answer (TallyTurnView *self, TallyEvent *answer)
       tally_conversation_find (tally_chat_get_conversation (self->chat), answer));
   gtk_actionable_set_action_name (self->test_button, "answer.save-as-test");
   tally_markdown_view_set_answer (self->answer, answer);
-  for (guint i = 0; i < findings->len; i++)
+  doubts = list_doubts (self);
+  for (guint i = 0; i < doubts->len; i++)
     tally_box_append_and_show (
-        self->findings,
-        GTK_WIDGET (tally_notice_new (TALLY_SEVERITY_WARNING,
-                                      tally_event_get_string (findings->pdata[i], "text"))));
+        self->findings, GTK_WIDGET (tally_notice_new (TALLY_SEVERITY_WARNING, doubts->pdata[i])));
   if (credit != NULL)
     gtk_box_append (GTK_BOX (self->answer_buttons),
                     g_object_new (GTK_TYPE_LABEL, "label", credit, "ellipsize", PANGO_ELLIPSIZE_END,
@@ -204,16 +225,31 @@ update_ending (TallyTurnView *self, gboolean cut_short)
     tally_notice_remove_buttons (TALLY_NOTICE (adw_bin_get_child (self->ending_bin)));
 }
 
+/* Each call gets a new card, so that nothing meant for one can answer the next. */
+static void
+update_consent (TallyTurnView *self, gboolean running)
+{
+  TallyConsent *consent = tally_chat_get_consent (self->chat);
+  TallyEvent *pending = running ? tally_consent_get_pending (consent) : NULL;
+
+  if (pending == self->pending)
+    return;
+
+  self->pending = pending;
+  adw_bin_set_child (self->consent_bin,
+                     pending != NULL ? tally_consent_card_new (self->chat, pending) : NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->consent_bin), pending != NULL);
+}
+
 /* A doubt goes wherever the answer is pasted. */
 static void
 copy_cb (TallyTurnView *self)
 {
-  g_autoptr (GPtrArray) findings = tally_answer_list_findings (self->answer_event);
+  g_autoptr (GPtrArray) doubts = list_doubts (self);
   g_autoptr (GString) text = g_string_new (tally_event_get_string (self->answer_event, "text"));
 
-  for (guint i = 0; i < findings->len; i++)
-    g_string_append_printf (text, "\n\n" TALLY_NOT_FOUND_SIGN " %s",
-                            tally_event_get_string (findings->pdata[i], "text"));
+  for (guint i = 0; i < doubts->len; i++)
+    g_string_append_printf (text, "\n\n" TALLY_NOT_FOUND_SIGN " %s", (char *) doubts->pdata[i]);
   tally_copy_text (GTK_WIDGET (self), text->str);
 }
 
@@ -244,6 +280,7 @@ tally_turn_view_class_init (TallyTurnViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, repeat_button);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, test_button);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, files);
+  gtk_widget_class_bind_template_child (widget_class, TallyTurnView, consent_bin);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, activity_row);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, activity_label);
   gtk_widget_class_bind_template_child (widget_class, TallyTurnView, ending_bin);
@@ -314,6 +351,7 @@ tally_turn_view_update (TallyTurnView *self)
                                running ? TALLY_FILE_PROVISIONAL : TALLY_FILE_FINAL);
 
   tally_trace_set_running (self->trace, running);
+  update_consent (self, running);
   gtk_label_set_text (self->activity_label, running ? tally_chat_get_activity (self->chat) : "");
   gtk_widget_set_visible (self->activity_row, running);
   if (self->repeated != NULL)
@@ -322,6 +360,12 @@ tally_turn_view_update (TallyTurnView *self)
         !running && (self->ending != NULL || !tally_repeated_steps_are_done (self->repeated)));
   else
     update_ending (self, !running && !self->answered);
+}
+
+GtkWidget *
+tally_turn_view_get_consent_card (TallyTurnView *self)
+{
+  return adw_bin_get_child (self->consent_bin);
 }
 
 GtkWidget *

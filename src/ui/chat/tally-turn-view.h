@@ -16,6 +16,9 @@ guint tally_turn_view_get_position (TallyTurnView *self);
 /* Shows what has happened since. Only the latest turn follows the chat's work and has buttons. */
 void tally_turn_view_update (TallyTurnView *self);
 
+/* What asks the user about a call, or NULL. */
+GtkWidget *tally_turn_view_get_consent_card (TallyTurnView *self);
+
 /* Opens the step of one of its events, and selects `line` of it unless that is 0. Gives the widget
  * to scroll to. */
 GtkWidget *tally_turn_view_reveal (TallyTurnView *self, TallyEvent *event, guint line);

@@ -125,8 +125,8 @@ describe_privacy (const TallyModelChoice *choice)
   tally_destination_init (&destination, choice);
 
   if (destination.is_local)
-    return g_strdup (_ ("This server is on this computer. Your data stays here, unless the server "
-                        "passes it on."));
+    return g_strdup (_ ("This server is on this computer. What the model reads stays here, unless "
+                        "the server passes it on."));
   if (destination.name == NULL)
     return g_strdup (_ ("Your questions and parts of your files are sent to the server."));
   if (destination.is_unencrypted)

@@ -36,6 +36,8 @@ struct _TallyResultsView
 
   TallyResultGrid *grid;
   guint update_id;
+  /* Of the button that was pressed last. */
+  gboolean retries_errors;
 };
 
 G_DEFINE_FINAL_TYPE (TallyResultsView, tally_results_view, GTK_TYPE_BOX)
@@ -150,14 +152,61 @@ baseline_cb (TallyResultsView *self)
 }
 
 static void
-start_cb (TallyResultsView *self, GtkWidget *button)
+start (TallyResultsView *self)
 {
   if (tally_test_runner_get_run (self->runner) != NULL)
     return;
 
-  tally_test_runner_start (self->runner, get_run (self), button == self->retry_button);
+  tally_test_runner_start (self->runner, get_run (self), self->retries_errors);
   update_buttons (self);
   gtk_widget_grab_focus (self->stop_button);
+}
+
+static void
+calls_confirmed_cb (TallyResultsView *self, const char *response)
+{
+  if (g_str_equal (response, "close") || tally_test_runner_get_run (self->runner) != NULL)
+    return;
+
+  tally_test_run_set_allow_calls (get_run (self), g_str_equal (response, "allow"));
+  start (self);
+}
+
+static void
+confirm_calls (TallyResultsView *self, gboolean needs_consent)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
+      GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), _ ("Call the functions again?"), NULL));
+
+  adw_message_dialog_format_body (
+      dialog, "%s%s%s",
+      _ ("A try that was interrupted or ended in an error starts over, so it can repeat calls "
+         "that it has already made."),
+      needs_consent ? "\n\n" : "",
+      needs_consent ? _ ("Calls that need confirmation are either all declined, or all really "
+                         "made without asking.")
+                    : "");
+  adw_message_dialog_add_responses (
+      dialog, "close", _ ("_Cancel"), "decline",
+      needs_consent ? _ ("Run and decline them") : _ ("Run the tests"), NULL);
+  if (needs_consent)
+    adw_message_dialog_add_response (dialog, "allow", _ ("Run and allow them"));
+  adw_message_dialog_set_default_response (dialog, "close");
+  g_signal_connect_object (dialog, "response", G_CALLBACK (calls_confirmed_cb), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+start_cb (TallyResultsView *self, GtkWidget *button)
+{
+  TallyReach reach = tally_test_run_get_reach (get_run (self));
+
+  self->retries_errors = button == self->retry_button;
+  if (reach == TALLY_REACH_NONE)
+    start (self);
+  else
+    confirm_calls (self, (reach & TALLY_REACH_ASKED) != 0);
 }
 
 static void

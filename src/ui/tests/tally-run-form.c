@@ -21,6 +21,8 @@ struct _TallyRunForm
   /* Template children */
   TallyShortList *choices;
   GtkSpinButton *tries;
+  GtkWidget *calls_row;
+  GtkSwitch *calls_switch;
   GtkLabel *status;
   GtkWidget *spinner;
   GtkButton *run_button;
@@ -48,6 +50,14 @@ needs_preparing (TallyRunForm *self)
          && tally_agent_record_get_unprepared (get_record (self));
 }
 
+static gboolean
+can_call (TallyRunForm *self, TallyReach functions)
+{
+  TallyAgent *draft = tally_agent_record_get_draft (get_record (self));
+
+  return (tally_candidates_get_reach (self->candidates, draft) & functions) != 0;
+}
+
 /* NULL if nothing stands in the way of a run. */
 static char *
 describe_obstacle (TallyRunForm *self)
@@ -73,9 +83,15 @@ describe_plan (TallyRunForm *self)
                     * gtk_spin_button_get_value_as_int (self->tries);
   g_autofree char *size = g_strdup_printf (
       ngettext ("This asks for %u answer.", "This asks for %u answers.", n_answers), n_answers);
+  g_autofree char *plan =
+      g_strjoin ("\n", size,
+                 can_call (self, TALLY_REACH_UNASKED)
+                     ? _ ("Functions that need no confirmation are really called, in every try.")
+                     : NULL,
+                 NULL);
 
   return g_strjoin (
-      "\n", size,
+      "\n", plan,
       needs_preparing (self)
           ? _ ("Your changes to the draft are not prepared yet. They are saved and prepared first.")
           : NULL,
@@ -89,6 +105,7 @@ update (TallyRunForm *self)
   g_autofree char *plan = describe_plan (self);
 
   gtk_label_set_text (self->status, obstacle != NULL ? obstacle : plan);
+  gtk_widget_set_visible (self->calls_row, can_call (self, TALLY_REACH_ASKED));
   gtk_widget_set_visible (self->spinner, tally_workspace_get_preparing (self->workspace));
   gtk_widget_set_sensitive (GTK_WIDGET (self->run_button), obstacle == NULL);
   gtk_button_set_label (self->run_button,
@@ -155,6 +172,7 @@ start (TallyRunForm *self)
       return;
     }
 
+  tally_test_run_set_allow_calls (run, gtk_switch_get_active (self->calls_switch));
   tally_test_runner_start (tally_test_runner_get (self->workspace), run, FALSE);
   gtk_widget_activate_action (GTK_WIDGET (self), "tests.open", "s", tally_test_run_get_id (run));
 }
@@ -219,6 +237,8 @@ tally_run_form_class_init (TallyRunFormClass *klass)
                                                TALLY_RESOURCE_PATH "/tests/tally-run-form.ui");
   gtk_widget_class_bind_template_child (widget_class, TallyRunForm, choices);
   gtk_widget_class_bind_template_child (widget_class, TallyRunForm, tries);
+  gtk_widget_class_bind_template_child (widget_class, TallyRunForm, calls_row);
+  gtk_widget_class_bind_template_child (widget_class, TallyRunForm, calls_switch);
   gtk_widget_class_bind_template_child (widget_class, TallyRunForm, status);
   gtk_widget_class_bind_template_child (widget_class, TallyRunForm, spinner);
   gtk_widget_class_bind_template_child (widget_class, TallyRunForm, run_button);

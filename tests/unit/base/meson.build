@@ -1,1 +1,1 @@
-programs = ['base']
+programs = ['base', 'legible']

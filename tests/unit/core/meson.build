@@ -1,1 +1,1 @@
-programs = ['action-group', 'agent', 'conversation', 'diff', 'test']
+programs = ['action-group', 'agent', 'conversation', 'diff', 'missed-calls', 'reach', 'test']
