@@ -9,6 +9,8 @@
     <file>prompts/agent.txt</file>
     <file>prompts/calls-fenced.txt</file>
     <file>prompts/calls-native.txt</file>
+    <file>prompts/functions-and-code.txt</file>
+    <file>prompts/functions.txt</file>
     <file>prompts/may-ask.txt</file>
     <file>prompts/never-ask.txt</file>
     <file>prompts/no-code.txt</file>

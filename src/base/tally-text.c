@@ -2,6 +2,8 @@
 
 #include "base/tally-text.h"
 
+#define MAX_DIGIT_GROUPS 6
+
 char *
 tally_text_sanitize (const char *bytes, gssize length)
 {
@@ -53,10 +55,35 @@ tally_text_shorten (const char *text, gsize max_chars)
   return g_string_free (line, FALSE);
 }
 
+/* More groups than any number has are a list, such as 100,200,300. */
 static gboolean
-is_in_number (char c)
+is_thousands_comma (const char *p)
 {
-  return g_ascii_isdigit (c) || c == '.' || c == '-';
+  guint n_groups = 0;
+
+  for (; n_groups <= MAX_DIGIT_GROUPS && *p == ',' && g_ascii_isdigit (p[1])
+         && g_ascii_isdigit (p[2]) && g_ascii_isdigit (p[3]) && !g_ascii_isdigit (p[4]);
+       p += 4)
+    n_groups++;
+
+  return n_groups > 0 && n_groups <= MAX_DIGIT_GROUPS;
+}
+
+static gboolean
+is_in_number (const char *text, const char *p)
+{
+  if (g_ascii_isdigit (*p) || *p == '.' || *p == '-' || *p == '+')
+    return TRUE;
+  if (p == text || !g_ascii_isdigit (p[-1]))
+    return FALSE;
+
+  return g_ascii_tolower (*p) == 'e' || is_thousands_comma (p);
+}
+
+static gboolean
+splits_number (const char *text, const char *p)
+{
+  return p > text && is_in_number (text, p) && is_in_number (text, p - 1);
 }
 
 char *
@@ -73,14 +100,14 @@ tally_text_clip (const char *text, gsize max_chars, const char *note)
   newline = memrchr (text, '\n', head_end - text);
   if (newline != NULL && newline - text > head_end - newline)
     head_end = newline;
-  while (head_end > text && is_in_number (head_end[0]) && is_in_number (head_end[-1]))
+  while (splits_number (text, head_end))
     head_end--;
 
   tail = g_utf8_offset_to_pointer (text, n_chars - n_tail_chars);
   newline = strchr (tail, '\n');
   if (newline != NULL && (gsize) (newline - tail) < strlen (newline))
     tail = newline + 1;
-  while (is_in_number (tail[0]) && is_in_number (tail[-1]))
+  while (splits_number (text, tail))
     tail++;
 
   return g_strdup_printf ("%.*s\n%s\n%s", (int) (head_end - text), text, note, tail);

@@ -30,6 +30,8 @@ tally_agent_options_parse (
       "N" },
     { "call-style", 0, 0, G_OPTION_ARG_FILENAME, &self->call_style,
       N_ ("How the model sends its code"), "auto|native|fenced" },
+    { "allow-calls", 0, 0, G_OPTION_ARG_NONE, &self->allow_calls,
+      N_ ("Allow the function calls that the window would ask about") },
   };
   g_autoptr (GArray) all = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
 
@@ -115,6 +117,12 @@ tally_agent_options_apply (const TallyAgentOptions *self,
     return NULL;
 
   return g_steal_pointer (&copy);
+}
+
+TallyConsentPolicy
+tally_agent_options_get_policy (const TallyAgentOptions *self)
+{
+  return self->allow_calls ? TALLY_CONSENT_ALLOW : TALLY_CONSENT_DECLINE;
 }
 
 void

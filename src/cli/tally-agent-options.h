@@ -2,6 +2,7 @@
 
 #include "core/tally-agent-record.h"
 #include "run/tally-agent-file.h"
+#include "tools/tally-consent.h"
 
 /* The options that override an agent's model and limits for one command. */
 typedef struct
@@ -11,6 +12,7 @@ typedef struct
   gint64 memory_mb;
   gint64 max_steps;
   char *call_style;
+  gboolean allow_calls;
 } TallyAgentOptions;
 
 /* tally_command_parse(), with these options after the command's own `entries`. */
@@ -38,5 +40,8 @@ TallyAgent *tally_agent_options_apply (const TallyAgentOptions *self,
                                        TallyAgentRecord *record,
                                        TallyAgent *agent,
                                        GError **error);
+
+/* For the calls that need the user's consent. */
+TallyConsentPolicy tally_agent_options_get_policy (const TallyAgentOptions *self);
 
 void tally_agent_options_clear (TallyAgentOptions *self);

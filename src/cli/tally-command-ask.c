@@ -122,6 +122,8 @@ converse (TallyChat *chat, const Options *options)
       tally_printer_new (conversation, options->json, options->out_folder);
   g_autoptr (GError) error = NULL;
 
+  tally_consent_set_policy (tally_chat_get_consent (chat),
+                            tally_agent_options_get_policy (&options->overrides));
   tally_chat_warm_up (chat);
   if (!attach_all (chat, options->code_files, TALLY_USE_CODE, &error)
       || !attach_all (chat, options->chat_files, TALLY_USE_CHAT, &error))

@@ -25,6 +25,8 @@ struct _TallyPrinter
   guint version;
   /* It belongs to the question. */
   const char *alias;
+  /* The latest. It belongs to the conversation. */
+  TallyEvent *call;
 };
 
 static void
@@ -76,6 +78,24 @@ print_result (TallyEvent *result)
     tally_print_message ("%s", tally_event_get_string (result, "error"));
 }
 
+/* What leaves the sandbox is told even where no terminal shows the steps. */
+static void
+print_outcome_of_function (TallyPrinter *self, TallyEvent *result)
+{
+  const char *summary = tally_event_get_string (self->call, "summary");
+
+  if (tally_event_has (result, "status", TALLY_STATUS_DECLINED))
+    tally_print_message (_ ("Did not call %s, since that needs your consent. Add --allow-calls to "
+                            "allow such calls."),
+                         summary);
+  else if (!self->json && tally_event_has (result, "status", TALLY_STATUS_OK))
+    /* Translators: a function with its arguments, then its address or program. */
+    tally_print_message (_ ("Called %s at %s"), summary,
+                         tally_event_get_string (self->call, "destination"));
+  else if (!self->json)
+    tally_print_message ("%s: %s", summary, tally_event_get_string (result, "error"));
+}
+
 static void
 print_event (TallyPrinter *self, guint position)
 {
@@ -101,6 +121,7 @@ print_event (TallyPrinter *self, guint position)
       self->n_requests++;
       break;
     case TALLY_EVENT_CALL:
+      self->call = event;
       if (!self->json && isatty (STDERR_FILENO))
         tally_print_message ("· %s", tally_event_get_string (event, "summary"));
       break;
@@ -108,6 +129,9 @@ print_event (TallyPrinter *self, guint position)
       /* No answer follows to say what it found. */
       if (self->is_repeated && !self->json)
         print_result (event);
+      else if (!self->is_repeated && self->call != NULL
+               && !tally_event_has (self->call, "function", ""))
+        print_outcome_of_function (self, event);
       break;
     case TALLY_EVENT_NOTICE:
       print_notice (self, tally_event_get_string (event, "kind"), text);
@@ -122,7 +146,7 @@ print_event (TallyPrinter *self, guint position)
   if (self->json)
     tally_trace_json_print_event (&(TallyTracePlace){ self->conversation, self->turn_id,
                                                       MAX (self->n_requests, 1) - 1, self->version,
-                                                      self->alias },
+                                                      self->alias, self->call },
                                   position);
 }
 

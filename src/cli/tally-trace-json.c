@@ -3,7 +3,9 @@
 #include "cli/tally-trace-json.h"
 
 #include "cli/tally-command.h"
-#include "store/tally-store-versions.h"
+#include "core/tally-draft-names.h"
+#include "core/tally-tool-spec.h"
+#include "tools/tally-arguments.h"
 
 #define FAILURE_CODE 500
 
@@ -105,10 +107,89 @@ new_model_output (TallyEvent *reply)
   return output;
 }
 
+static gboolean
+is_search (TallyEvent *call)
+{
+  return tally_event_has (call, "tool", TALLY_TOOL_SEARCH_DOCUMENTS);
+}
+
+static gboolean
+is_function (TallyEvent *call)
+{
+  return !tally_event_has (call, "function", "");
+}
+
 static JsonObject *
-new_invocation (TallyEvent *call)
+new_function_input (TallyEvent *call, JsonObject *arguments)
+{
+  return tally_json_new ("s:actionGroupName", tally_event_get_string (call, "group"), "s:function",
+                         tally_event_get_string (call, "function"), "a:parameters",
+                         tally_arguments_list (NULL, arguments), "s:executionType",
+                         tally_event_has (call, "executor", "lambda") ? "LAMBDA" : NULL, NULL);
+}
+
+static JsonObject *
+new_reference (JsonObject *passage)
+{
+  gint64 page = tally_json_get_int (passage, "page");
+  const char *heading = tally_json_get_string (passage, "heading");
+  const char *document = tally_json_get_string (passage, "document");
+  JsonObject *metadata = tally_json_new ("s:x-amz-bedrock-kb-source-uri", document, "s:heading",
+                                         *heading != '\0' ? heading : NULL, NULL);
+
+  if (page > 0)
+    json_object_set_int_member (metadata, "x-amz-bedrock-kb-document-page-number", page);
+
+  return tally_json_new (
+      "o:content",
+      tally_json_new ("s:type", "TEXT", "s:text", tally_json_get_string (passage, "text"), NULL),
+      "o:location",
+      tally_json_new ("s:type", "CUSTOM", "o:customDocumentLocation",
+                      tally_json_new ("s:id", document, NULL), NULL),
+      "o:metadata", metadata, NULL);
+}
+
+static JsonObject *
+new_search_observation (TallyEvent *result)
+{
+  JsonArray *passages = tally_json_get_array (tally_event_get_fields (result), "passages");
+  JsonArray *references = json_array_new ();
+
+  for (guint i = 0; i < tally_json_get_length (passages); i++)
+    json_array_add_object_element (references,
+                                   new_reference (tally_json_get_object_at (passages, i)));
+
+  return tally_json_new ("s:type", "KNOWLEDGE_BASE", "o:knowledgeBaseLookupOutput",
+                         tally_json_new ("a:retrievedReferences", references, "o:metadata",
+                                         new_metadata (result, NULL), NULL),
+                         NULL);
+}
+
+/* Bedrock's outputs have no place for an error, and this is what it reports when one goes back to
+ * the model. */
+static JsonObject *
+new_reprompt (TallyEvent *result, const char *source)
+{
+  return tally_json_new (
+      "s:type", "REPROMPT", "o:repromptResponse",
+      tally_json_new ("s:source", source, "s:text", tally_event_get_string (result, "text"), NULL),
+      NULL);
+}
+
+static JsonObject *
+new_invocation (TallyConversation *conversation, TallyEvent *call)
 {
   JsonObject *arguments = tally_json_get_object (tally_event_get_fields (call), "arguments");
+
+  if (is_function (call))
+    return tally_json_new ("s:invocationType", "ACTION_GROUP", "o:actionGroupInvocationInput",
+                           new_function_input (call, arguments), NULL);
+  if (is_search (call))
+    return tally_json_new ("s:invocationType", "KNOWLEDGE_BASE", "o:knowledgeBaseLookupInput",
+                           tally_json_new ("s:knowledgeBaseId",
+                                           tally_conversation_get_agent_id (conversation), "s:text",
+                                           tally_event_get_string (call, "query"), NULL),
+                           NULL);
 
   return tally_json_new (
       "s:invocationType", "ACTION_GROUP_CODE_INTERPRETER", "o:codeInterpreterInvocationInput",
@@ -116,7 +197,7 @@ new_invocation (TallyEvent *call)
 }
 
 static JsonObject *
-new_observation (TallyConversation *conversation, guint position)
+new_code_observation (TallyConversation *conversation, guint position)
 {
   TallyEvent *result = tally_conversation_get_event (conversation, position);
   JsonArray *files = json_array_new ();
@@ -140,6 +221,24 @@ new_observation (TallyConversation *conversation, guint position)
       NULL);
 }
 
+static JsonObject *
+new_observation (const TallyTracePlace *place, guint position)
+{
+  TallyEvent *result = tally_conversation_get_event (place->conversation, position);
+
+  if (place->call == NULL || !(is_search (place->call) || is_function (place->call)))
+    return new_code_observation (place->conversation, position);
+  if (!tally_event_has (result, "status", TALLY_STATUS_OK))
+    return new_reprompt (result, is_search (place->call) ? "KNOWLEDGE_BASE" : "ACTION_GROUP");
+  if (is_search (place->call))
+    return new_search_observation (result);
+
+  return tally_json_new ("s:type", "ACTION_GROUP", "o:actionGroupInvocationOutput",
+                         tally_json_new ("s:text", tally_event_get_string (result, "output"),
+                                         "o:metadata", new_metadata (result, NULL), NULL),
+                         NULL);
+}
+
 void
 tally_trace_json_print_event (const TallyTracePlace *place, guint position)
 {
@@ -160,11 +259,11 @@ tally_trace_json_print_event (const TallyTracePlace *place, guint position)
       print_orchestration (place, event, "o:rationale", tally_json_new ("s:text", text, NULL));
       break;
     case TALLY_EVENT_CALL:
-      print_orchestration (place, event, "o:invocationInput", new_invocation (event));
+      print_orchestration (place, event, "o:invocationInput",
+                           new_invocation (place->conversation, event));
       break;
     case TALLY_EVENT_RESULT:
-      print_orchestration (place, event, "o:observation",
-                           new_observation (place->conversation, position));
+      print_orchestration (place, event, "o:observation", new_observation (place, position));
       break;
     case TALLY_EVENT_ANSWER:
       print_orchestration (place, event, "o:observation",

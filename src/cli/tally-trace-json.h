@@ -13,6 +13,8 @@ typedef struct
   /* Of the agent: 0 for the draft, and "" for a version that was asked for by its number. */
   guint version;
   const char *alias;
+  /* The latest call, or NULL. */
+  TallyEvent *call;
 } TallyTracePlace;
 
 /* Prints the event at `position`, if it has a shape there. A result's files must be in the

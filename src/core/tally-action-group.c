@@ -254,6 +254,25 @@ tally_action_group_new (TallyExecutorKind kind)
   return self;
 }
 
+TallyActionGroup *
+tally_action_group_copy (const TallyActionGroup *self)
+{
+  TallyActionGroup *copy = g_memdup2 (self, sizeof *self);
+
+  copy->name = g_strdup (self->name);
+  copy->description = g_strdup (self->description);
+  copy->target = g_strdup (self->target);
+  copy->profile = g_strdup (self->profile);
+  copy->arguments = g_strdupv (self->arguments);
+  copy->environment = g_strdupv (self->environment);
+  copy->secrets = g_strdupv (self->secrets);
+  copy->functions = g_ptr_array_new_with_free_func ((GDestroyNotify) tally_function_free);
+  for (guint i = 0; i < self->functions->len; i++)
+    g_ptr_array_add (copy->functions, tally_function_copy (self->functions->pdata[i]));
+
+  return copy;
+}
+
 void
 tally_action_group_free (TallyActionGroup *self)
 {

@@ -42,6 +42,7 @@ typedef struct
 
 /* Enabled, and otherwise empty. */
 TallyActionGroup *tally_action_group_new (TallyExecutorKind kind);
+TallyActionGroup *tally_action_group_copy (const TallyActionGroup *self);
 void tally_action_group_free (TallyActionGroup *self);
 
 /* An error names the field at fault, starting with `path`. `fields` may be NULL. */

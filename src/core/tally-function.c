@@ -102,6 +102,24 @@ tally_function_new (const char *name, const char *description)
   return self;
 }
 
+TallyFunction *
+tally_function_copy (const TallyFunction *self)
+{
+  TallyFunction *copy = tally_function_new (self->name, self->description);
+
+  copy->needs_consent = self->needs_consent;
+  copy->input_schema = self->input_schema != NULL ? tally_json_copy (self->input_schema) : NULL;
+  for (guint i = 0; i < self->parameters->len; i++)
+    {
+      const TallyParameter *parameter = self->parameters->pdata[i];
+
+      tally_function_add_parameter (copy, parameter->name, parameter->description, parameter->type,
+                                    parameter->required);
+    }
+
+  return copy;
+}
+
 void
 tally_function_free (TallyFunction *self)
 {

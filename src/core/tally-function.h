@@ -42,6 +42,7 @@ typedef struct
 
 /* It needs consent, and has no parameters. */
 TallyFunction *tally_function_new (const char *name, const char *description);
+TallyFunction *tally_function_copy (const TallyFunction *self);
 void tally_function_free (TallyFunction *self);
 void tally_function_add_parameter (TallyFunction *self,
                                    const char *name,

@@ -2,6 +2,8 @@
 
 #include "run/tally-toolbox.h"
 
+#include "tools/tally-actions.h"
+
 GPtrArray *
 tally_toolbox_list (const TallyToolbox *self, TallyAgent *agent)
 {
@@ -9,6 +11,7 @@ tally_toolbox_list (const TallyToolbox *self, TallyAgent *agent)
 
   if (self->interpreter != NULL && tally_agent_get_code_interpreter (agent))
     g_ptr_array_add (tools, g_object_ref (self->interpreter));
+  tally_actions_add_tools (tools, agent, self->conversation, self->consent);
 
   return tools;
 }

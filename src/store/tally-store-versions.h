@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/tally-draft-names.h"
 #include "store/tally-store.h"
 
 /* An agent's published versions, and the aliases that point at them. A version never changes, and
@@ -20,10 +21,6 @@ typedef struct
   guint number;
 } TallyAlias;
 
-/* In place of a version or an alias, it stands for the prepared draft. */
-#define TALLY_DRAFT_NAME "DRAFT"
-/* Bedrock's name for the alias that runs the prepared draft. */
-#define TALLY_DRAFT_ALIAS "TSTALIASID"
 #define TALLY_MAX_ALIAS_CHARS 40
 
 /* Freezes `agent` as the next version of a stored agent. Gives its number, or 0 with an error. */

@@ -4,10 +4,11 @@
 
 #include "base/tally-keyring.h"
 #include "net/tally-http.h"
+#include "tools/tally-json-escapes.h"
 
 #define HIDDEN "[secret]"
 /* A shorter value would match ordinary words and numbers, and so change a result. */
-#define MIN_SECRET_BYTES 8
+#define MIN_SECRET_BYTES 6
 
 static void
 add_words (GChecksum *checksum, GStrv words)
@@ -108,8 +109,8 @@ list_spellings (const char *secret)
   return spellings;
 }
 
-char *
-tally_action_secrets_hide (const char *text, const char *const *secrets)
+static char *
+hide_spellings (const char *text, const char *const *secrets)
 {
   char *hidden = g_strdup (text);
 
@@ -127,4 +128,16 @@ tally_action_secrets_hide (const char *text, const char *const *secrets)
     }
 
   return hidden;
+}
+
+char *
+tally_action_secrets_hide (const char *text, const char *const *secrets)
+{
+  g_autofree char *hidden = hide_spellings (text, secrets);
+  /* Some writers of JSON escape even a plus sign. */
+  g_autofree char *plain = tally_json_escapes_resolve (hidden);
+  g_autofree char *plain_hidden = hide_spellings (plain, secrets);
+
+  return g_str_equal (plain, plain_hidden) ? g_steal_pointer (&hidden)
+                                           : g_steal_pointer (&plain_hidden);
 }

@@ -28,5 +28,5 @@ void tally_action_secret_lookup_async (const TallyActionGroup *group,
 char *tally_action_secret_lookup_finish (GAsyncResult *result);
 
 /* A copy of `text` with a mark in place of each of `secrets`, up to a NULL, also where JSON or an
- * address escapes it. One of fewer than 8 bytes is left, as it would match ordinary data. */
+ * address escapes it. One of fewer than 6 bytes is left, as it would match ordinary data. */
 char *tally_action_secrets_hide (const char *text, const char *const *secrets);

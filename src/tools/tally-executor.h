@@ -44,7 +44,8 @@ void tally_executor_invoke_async (TallyExecutor *self,
 
 /* Gives body (text), failed (the function itself reports an error, which the body describes), and
  * perhaps session_attributes and prompt_attributes. An error says in plain words why there is no
- * reply. Neither holds any of the group's secrets. */
+ * reply; after any but G_IO_ERROR_NOT_CONNECTED, the call may have taken effect. Neither holds any
+ * of the group's secrets. */
 JsonObject *tally_executor_invoke_finish (TallyExecutor *self,
                                           GAsyncResult *result,
                                           GError **error);

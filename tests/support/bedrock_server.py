@@ -117,6 +117,30 @@ def deltas_of(block):
     return [{"reasoningContent": part} for part in [*parts, {"signature": signed["signature"]}]]
 
 
+def check_signature(handler, body, service):
+    """Its server has the `endpoint`, `region` and `credentials` to expect."""
+    given = handler.headers.get("Authorization", "")
+    parts = re.fullmatch(r"AWS4-HMAC-SHA256 .*, SignedHeaders=(.*), Signature=.*", given)
+    require(parts, "Missing Authentication Token")
+    keys = credentials.Credentials(*handler.server.credentials)
+    require(handler.headers["X-Amz-Security-Token"] == keys.token, "The token is invalid")
+    names = {"host", "x-amz-date", *parts[1].split(";")}
+    names |= {"x-amz-security-token"} if keys.token else set()
+    headers = {name: handler.headers[name] for name in names}
+    request = awsrequest.AWSRequest(
+        handler.command, handler.server.endpoint + handler.path, headers, body
+    )
+    request.context["timestamp"] = handler.headers["X-Amz-Date"]
+    signer = auth.SigV4Auth(keys, service, handler.server.region)
+    canonical = signer.canonical_request(request)
+    signature = signer.signature(signer.string_to_sign(request, canonical), request)
+    expected = f"Credential={signer.scope(request)}, SignedHeaders={parts[1]}, "
+    require(
+        given == f"AWS4-HMAC-SHA256 {expected}Signature={signature}",
+        f"The request signature we calculated does not match. It should have been {canonical}",
+    )
+
+
 class Handler(DialectHandler):
     def refuse(self, status, message, headers=None):
         self.server.refusals.append(message)
@@ -135,25 +159,7 @@ class Handler(DialectHandler):
         if self.server.key:
             require(given == f"Bearer {self.server.key}", f"Authentication failed: {given}")
             return
-        parts = re.fullmatch(r"AWS4-HMAC-SHA256 .*, SignedHeaders=(.*), Signature=.*", given)
-        require(parts, "Missing Authentication Token")
-        keys = credentials.Credentials(*self.server.credentials)
-        require(self.headers["X-Amz-Security-Token"] == keys.token, "The token is invalid")
-        names = {"host", "x-amz-date", *parts[1].split(";")}
-        names |= {"x-amz-security-token"} if keys.token else set()
-        headers = {name: self.headers[name] for name in names}
-        request = awsrequest.AWSRequest(
-            self.command, self.server.endpoint + self.path, headers, body
-        )
-        request.context["timestamp"] = self.headers["X-Amz-Date"]
-        signer = auth.SigV4Auth(keys, "bedrock", self.server.region)
-        canonical = signer.canonical_request(request)
-        signature = signer.signature(signer.string_to_sign(request, canonical), request)
-        expected = f"Credential={signer.scope(request)}, SignedHeaders={parts[1]}, "
-        require(
-            given == f"AWS4-HMAC-SHA256 {expected}Signature={signature}",
-            f"The request signature we calculated does not match. It should have been {canonical}",
-        )
+        check_signature(self, body, "bedrock")
 
     def fault_in(self, request):
         """Also adds what the path says to the request, for tests to see."""
