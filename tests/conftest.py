@@ -4,6 +4,7 @@ import pwd
 import pytest
 from support.app import DUCKDB_VENV, ORDINARY_USER, App
 from support.flatpak import FlatpakApp, Installation
+from support.function_server import FunctionServer
 from support.scripted_server import ScriptedServer
 
 USERS = ["root", "ordinary-user"]
@@ -29,6 +30,13 @@ def make_app(user):
 @pytest.fixture
 def server():
     scripted = ScriptedServer()
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def functions():
+    scripted = FunctionServer()
     yield scripted
     scripted.close()
 

@@ -298,6 +298,31 @@ report (TallyTestRun *run, TallyStore *store, const Options *options)
                                                                    : TALLY_EXIT_FAILED;
 }
 
+static void
+caution_of_repeats (TallyTestRun *run)
+{
+  if (tally_test_run_get_reach (run) != TALLY_REACH_NONE)
+    tally_print_message ("%s", _ ("A try that was interrupted or ended in an error starts over, so "
+                                  "it can repeat calls that it has already made."));
+}
+
+static void
+set_up_calls (TallyTestRun *run, const Options *options)
+{
+  TallyReach reach = tally_test_run_get_reach (run);
+  const TallyScore *score = tally_test_run_get_score (run);
+
+  tally_test_run_set_allow_calls (run, options->overrides.allow_calls);
+  if (score->pending + score->errors == 0)
+    return;
+
+  if ((reach & TALLY_REACH_ASKED) != 0 && !options->overrides.allow_calls)
+    tally_print_message ("%s", _ ("This run declines calls that need confirmation. With "
+                                  "--allow-calls, every try really makes them."));
+  if (options->resume)
+    caution_of_repeats (run);
+}
+
 static int
 carry_out (TallyTestRun *run, TallyStore *store, const Options *options)
 {
@@ -308,6 +333,7 @@ carry_out (TallyTestRun *run, TallyStore *store, const Options *options)
   guint n_printed = 0;
   int status;
 
+  set_up_calls (run, options);
   tally_test_run_start_async (run, TRUE, tally_keep_result_cb, &result);
   if (!options->json)
     g_signal_connect (run, "notify::progress", G_CALLBACK (progress_cb), &n_printed);
@@ -326,7 +352,10 @@ carry_out (TallyTestRun *run, TallyStore *store, const Options *options)
     tally_store_rotate_runs (store, tally_test_run_get_id (run), KEPT_RUNS, NULL);
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    tally_print_message ("%s", _ ("The tests were stopped. Add --resume to go on with them."));
+    {
+      tally_print_message ("%s", _ ("The tests were stopped. Add --resume to go on with them."));
+      caution_of_repeats (run);
+    }
   else if (error != NULL)
     tally_print_message ("%s", error->message);
 

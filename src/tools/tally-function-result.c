@@ -6,6 +6,7 @@
 #include "base/tally-files.h"
 #include "base/tally-sync.h"
 #include "base/tally-text.h"
+#include "core/tally-missed-calls.h"
 #include "tools/tally-json-escapes.h"
 
 #include <glib/gi18n.h>
@@ -203,7 +204,12 @@ choose_stem (TallyConversation *conversation, const char *start)
 TallyEvent *
 tally_function_result_new_unsent (const char *status, const char *error, const char *advice)
 {
-  return new_event (new_failure (status, error, advice), 0);
+  JsonObject *fields = new_failure (status, error, advice);
+
+  if (g_str_equal (status, TALLY_STATUS_ERROR))
+    json_object_set_string_member (fields, "fault", TALLY_FAULT_ARGUMENTS);
+
+  return new_event (fields, 0);
 }
 
 TallyEvent *
@@ -216,6 +222,8 @@ tally_function_result_new_unanswered (const char *status,
       g_strjoin ("\n", error, uncertain ? _ ("The call may have taken effect.") : NULL, NULL);
   JsonObject *fields = new_failure (status, message, uncertain ? UNCERTAIN : NOT_MADE);
 
+  if (g_str_equal (status, TALLY_STATUS_ERROR))
+    json_object_set_string_member (fields, "fault", TALLY_FAULT_NO_REPLY);
   if (uncertain)
     json_object_set_boolean_member (fields, "uncertain", TRUE);
 
