@@ -11,6 +11,7 @@
     <file>prompts/calls-native.txt</file>
     <file>prompts/functions-and-code.txt</file>
     <file>prompts/functions.txt</file>
+    <file>prompts/knowledge-base.txt</file>
     <file>prompts/may-ask.txt</file>
     <file>prompts/never-ask.txt</file>
     <file>prompts/no-code.txt</file>

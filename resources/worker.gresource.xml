@@ -29,6 +29,16 @@
     <file>worker/convert/markup.py</file>
     <file>worker/convert/ods.py</file>
     <file>worker/convert/package.py</file>
+    <file>worker/convert/prose/__init__.py</file>
+    <file>worker/convert/prose/cutting.py</file>
+    <file>worker/convert/prose/flow.py</file>
+    <file>worker/convert/prose/html.py</file>
+    <file>worker/convert/prose/markdown.py</file>
+    <file>worker/convert/prose/paged.py</file>
+    <file>worker/convert/prose/passages.py</file>
+    <file>worker/convert/prose/pdf.py</file>
+    <file>worker/convert/prose/text.py</file>
+    <file>worker/convert/prose/word.py</file>
     <file>worker/convert/records.py</file>
     <file>worker/convert/sheet.py</file>
     <file>worker/convert/spool.py</file>

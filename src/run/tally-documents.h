@@ -23,8 +23,21 @@ JsonObject *tally_documents_index (TallyStore *store,
                                    const TallyWatch *watch,
                                    GError **error);
 
-/* The best passages of these indexed assets, as in a result event. */
+/* The same for a list, stopping at the first that cannot be read. It is quick, and reports no
+ * progress, when none is missing. */
+gboolean tally_documents_index_all (TallyStore *store,
+                                    JsonArray *assets,
+                                    const TallyWatch *watch,
+                                    GError **error);
+
+/* The best passages of these assets, as in a result event. What the index lacks is indexed first.
+ */
 JsonArray *tally_documents_search (TallyStore *store,
                                    JsonArray *assets,
                                    const char *query,
                                    GError **error);
+JsonArray *tally_documents_search_watched (TallyStore *store,
+                                           JsonArray *assets,
+                                           const char *query,
+                                           const TallyWatch *watch,
+                                           GError **error);

@@ -65,6 +65,28 @@ static const struct
   { "missing", G_IO_ERROR_FAILED, VALUE_NONE,
     N_ ("A program that reads this kind of file is not installed. Install it with “sudo apt "
         "install python3 python3-xlrd python3-pil poppler-utils”, then try again.") },
+  { "document-kind", G_IO_ERROR_NOT_SUPPORTED, VALUE_NONE,
+    N_ ("Only text (.txt), Markdown (.md), web pages (.html), PDF and Word (.docx) files can be "
+        "searched. Save it as one of those, and add that.") },
+  { "document-damaged", G_IO_ERROR_INVALID_DATA, VALUE_NONE,
+    N_ ("The document is damaged, or is not the kind of file that its name says. Open it in the "
+        "program that made it, save a new copy, and add that.") },
+  { "document-password", G_IO_ERROR_PERMISSION_DENIED, VALUE_NONE,
+    N_ ("The document is protected by a password. Save a copy without the password, and add "
+        "that.") },
+  { "document-scan", G_IO_ERROR_INVALID_DATA, VALUE_NONE,
+    N_ ("The document has no text that can be read, so it is probably a scan. Run text recognition "
+        "(OCR) on it, and add the result.") },
+  { "document-blank", G_IO_ERROR_INVALID_DATA, VALUE_NONE,
+    N_ ("The document has no text. Words in pictures cannot be read.") },
+  { "document-binary", G_IO_ERROR_INVALID_DATA, VALUE_NONE,
+    N_ ("The file is not text, or its encoding is unknown. Save it as UTF-8 text, and add that.") },
+  { "document-size", G_IO_ERROR_MESSAGE_TOO_LARGE, VALUE_BYTES,
+    N_ ("The document holds more than %s. Split it, and add the parts.") },
+  { "document-pages", G_IO_ERROR_MESSAGE_TOO_LARGE, VALUE_COUNT,
+    N_ ("The document has more than %s pages. Split it, and add the parts.") },
+  { "document-passages", G_IO_ERROR_MESSAGE_TOO_LARGE, VALUE_COUNT,
+    N_ ("The document has more than %s passages. Split it, and add the parts.") },
 };
 
 /* Each %s is a list of places. */

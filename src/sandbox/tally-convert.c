@@ -24,6 +24,7 @@
 #define MAX_NAME_CHARS 200
 #define MAX_TABLE_BYTES G_GINT64_CONSTANT (5000000000)
 #define MAX_TEXT_BYTES 50000000
+#define MAX_CUT_BYTES 250000000
 #define MAX_IMAGE_BYTES 3500000
 
 typedef struct
@@ -51,6 +52,10 @@ static const Target targets[] = {
   [TALLY_CONVERSION_RECORDS] = { "records", "text/csv", "records.csv", MAX_TABLE_BYTES },
   [TALLY_CONVERSION_DOCUMENT] = { "document", "text/plain", "text.txt", MAX_TEXT_BYTES },
   [TALLY_CONVERSION_IMAGE] = { "image", NULL, "image", MAX_IMAGE_BYTES },
+  [TALLY_CONVERSION_PAGED_PASSAGES] = { "prose.paged", "text/plain", "cut", MAX_CUT_BYTES },
+  [TALLY_CONVERSION_TEXT_PASSAGES] = { "prose.text", "text/plain", "cut", MAX_CUT_BYTES },
+  [TALLY_CONVERSION_MARKDOWN_PASSAGES] = { "prose.markdown", "text/plain", "cut", MAX_CUT_BYTES },
+  [TALLY_CONVERSION_HTML_PASSAGES] = { "prose.html", "text/plain", "cut", MAX_CUT_BYTES },
 };
 
 static const char *const read_only[] = { TALLY_WORK_INPUT, TALLY_WORK_SUPPORT, NULL };

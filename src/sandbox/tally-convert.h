@@ -15,6 +15,11 @@ typedef enum
   TALLY_CONVERSION_DOCUMENT,
   /* One part: a PNG or JPEG that is small enough for any model, without its metadata. */
   TALLY_CONVERSION_IMAGE,
+  /* One part: the passages of a PDF or DOCX, or of a file that is UTF-8 already. */
+  TALLY_CONVERSION_PAGED_PASSAGES,
+  TALLY_CONVERSION_TEXT_PASSAGES,
+  TALLY_CONVERSION_MARKDOWN_PASSAGES,
+  TALLY_CONVERSION_HTML_PASSAGES,
 } TallyConversion;
 
 /* Converts the file at `path` into new files in `folder`, which must exist, and leaves nothing else

@@ -209,7 +209,8 @@ tally_work_folder_prepare (const char *work, GError **error)
          && make_real_folder (work, TALLY_WORK_SUPPORT, error)
          && make_real_folder (work, TALLY_WORK_TABLES, error)
          && write_package (work, "worker", error) && write_package (work, "worker/charts", error)
-         && write_package (work, "worker/convert", error);
+         && write_package (work, "worker/convert", error)
+         && write_package (work, "worker/convert/prose", error);
 }
 
 gboolean

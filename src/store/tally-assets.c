@@ -4,6 +4,7 @@
 
 #include "base/tally-files.h"
 #include "base/tally-sync.h"
+#include "store/tally-index.h"
 #include "store/tally-store-private.h"
 
 #include <errno.h>
@@ -112,6 +113,14 @@ tally_assets_dup_file (TallyStore *store, JsonObject *asset)
                                     tally_json_get_string (asset, "name"), NULL);
 }
 
+char *
+tally_assets_dup_scratch_path (TallyStore *store)
+{
+  g_autofree char *name = g_uuid_string_random ();
+
+  return g_build_filename (tally_store_get_folder (store), TALLY_STORE_ASSETS, name, NULL);
+}
+
 void
 tally_assets_share (TallyStore *store, const char *path)
 {
@@ -150,6 +159,7 @@ tally_assets_remove_unused (TallyStore *store)
                                 HOLDERS, ""))
     return;
 
+  tally_index_keep_only (store, used);
   for (const char *name; (name = g_dir_read_name (dir)) != NULL;)
     {
       g_autofree char *path = g_build_filename (folder, name, NULL);

@@ -15,6 +15,9 @@ JsonObject *tally_assets_add (
 /* The file of a valid asset, which has the asset's name. Only read it. */
 GFile *tally_assets_dup_file (TallyStore *store, JsonObject *asset);
 
+/* A new path for work on an asset. What a crash leaves there goes with the unused ones. */
+char *tally_assets_dup_scratch_path (TallyStore *store);
+
 /* Makes a stored file that never changes a link to an equal one that came here since the store was
  * opened, so that they take up room once. Where it cannot, the file stays as it is. It blocks, and
  * may be called from any thread. */

@@ -3,6 +3,7 @@
 #include "store/tally-disk-usage.h"
 
 #include "base/tally-background.h"
+#include "store/tally-index.h"
 #include "store/tally-store-private.h"
 
 #include <fts.h>
@@ -79,7 +80,8 @@ measure_in_thread (GTask *task, gpointer source, gpointer folder, GCancellable *
 
       if (g_str_equal (name, "models") || g_str_equal (name, "llama"))
         usage.models_bytes += bytes;
-      else if (g_str_equal (name, TALLY_STORE_ASSETS))
+      else if (g_str_equal (name, TALLY_STORE_ASSETS)
+               || g_str_has_prefix (name, TALLY_INDEX_DATABASE))
         usage.tests_bytes += bytes;
       else
         usage.chats_bytes += bytes;

@@ -7,7 +7,8 @@ typedef struct
 {
   /* The database, and the files of the chats in the history. */
   guint64 chats_bytes;
-  /* The files of test runs, of tests, and of agents themselves. */
+  /* The files of test runs, of tests, and of agents themselves, with the index of their documents.
+   */
   guint64 tests_bytes;
   /* Downloaded models, and the program that runs them. */
   guint64 models_bytes;

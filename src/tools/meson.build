@@ -14,6 +14,7 @@ library_sources += files(
   'tally-http-executor.c',
   'tally-http-reply.c',
   'tally-json-escapes.c',
+  'tally-knowledge-base.c',
   'tally-mcp-client.c',
   'tally-mcp-executor.c',
   'tally-mcp-lines.c',

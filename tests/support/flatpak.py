@@ -130,7 +130,7 @@ class Installation:
 
     def _fill(self, usr, app):
         tools = [SPAWN, *(f"/usr/bin/{name}" for name in TOOLS.split())]
-        own = [PROGRAM, "/usr/bin/pdftotext"]
+        own = [PROGRAM, "/usr/bin/pdftotext", "/usr/bin/pdfinfo"]
         for programs, prefix in ((tools, usr), (own, app)):
             for program in programs:
                 put(program, prefix / "bin" / Path(program).name)

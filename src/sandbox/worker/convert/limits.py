@@ -1,10 +1,12 @@
-"""The limits that docs/formats.md states."""
+"""The limits that docs/formats.md and docs/knowledge-base.md state."""
 
 MEMORY_BYTES = 4_000_000_000
 OUTPUT_BYTES = 5_000_000_000
 UNPACKED_BYTES = 2_000_000_000
 JSON_BYTES = 200_000_000
 TEXT_BYTES = 50_000_000
+PAGES = 20_000
+PASSAGES = 200_000
 SHEETS = 200
 CELLS = 100_000_000
 COLUMNS = 16_384

@@ -1,0 +1,1 @@
+"""Documents as passages for a knowledge base. Text files arrive here as UTF-8."""

@@ -1,0 +1,52 @@
+"""Plain text. It has pages only where form feeds mark them."""
+
+import re
+from collections.abc import Iterator
+
+from ..job import Job, Part
+from .passages import Passages, extract
+
+BLANK_LINES = re.compile(r"\n\s*\n")
+# Two cells with a tab, a bar or a wide gap between them. A list's marker is no cell.
+ROW = re.compile(r"\s*+(?:(?:[•●・*\-–]|\(?\w{1,2}[.)])\s++)?+\S.*?(?:\t| {3}| \| )\s*+\S")
+
+
+def read_source(job: Job) -> str:
+    return job.source.read_text("utf-8", "replace")
+
+
+def split_blocks(job: Job, text: str) -> Iterator[str]:
+    blocks = BLANK_LINES.split(text)
+    for index, block in enumerate(blocks):
+        job.progress(index / len(blocks))
+        yield block
+
+
+def add_block(passages: Passages, block: str) -> None:
+    lines = block.strip("\n").split("\n")
+    if len(lines) < 3 or 2 * sum(bool(ROW.match(line)) for line in lines) <= len(lines):
+        passages.paragraph(block)
+        return
+    header = ""
+    for line in lines:
+        passages.row(line.rstrip(), header)
+        header = header or (line.rstrip() if ROW.match(line) else "")
+
+
+def read(job: Job, passages: Passages) -> None:
+    pages = read_source(job).rstrip().split("\f")
+    if len(pages) == 1:
+        for block in split_blocks(job, pages[0]):
+            add_block(passages, block)
+        return
+
+    passages.n_pages = len(pages)
+    for number, page in enumerate(pages, 1):
+        passages.turn_to(number)
+        job.progress(number / len(pages))
+        for block in BLANK_LINES.split(page):
+            add_block(passages, block)
+
+
+def convert(job: Job) -> list[Part]:
+    return extract(job, read)
