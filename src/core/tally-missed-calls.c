@@ -111,6 +111,12 @@ list_before (TallyConversation *conversation, TallyEvent *event)
   return tally_missed_calls_list (conversation, start, end);
 }
 
+static gboolean
+is_uncertain (const TallyMiss *miss)
+{
+  return miss->result == NULL || tally_event_get_boolean (miss->result, "uncertain");
+}
+
 gboolean
 tally_call_may_repeat (TallyConversation *conversation, TallyEvent *call)
 {
@@ -120,8 +126,7 @@ tally_call_may_repeat (TallyConversation *conversation, TallyEvent *call)
     {
       const TallyMiss *miss = &g_array_index (misses, TallyMiss, i);
 
-      if ((miss->result == NULL || tally_event_get_boolean (miss->result, "uncertain"))
-          && makes_up_for (call, miss))
+      if (is_uncertain (miss) && makes_up_for (call, miss))
         return TRUE;
     }
 
@@ -136,7 +141,12 @@ tally_missed_calls_dup_warning (TallyConversation *conversation, TallyEvent *ans
 
   for (guint i = 0; i < misses->len; i++)
     {
-      g_autofree char *sentence = tally_miss_describe (&g_array_index (misses, TallyMiss, i));
+      const TallyMiss *miss = &g_array_index (misses, TallyMiss, i);
+      g_autofree char *what = tally_miss_describe (miss);
+      /* Translators: %s is a sentence, such as “A call of “pay” timed out.” */
+      g_autofree char *sentence = is_uncertain (miss)
+                                      ? g_strdup_printf (_ ("%s It may have taken effect."), what)
+                                      : g_strdup (what);
 
       if (strstr (causes->str, sentence) == NULL)
         g_string_append_printf (causes, "%s\n", sentence);

@@ -226,7 +226,8 @@ seek_consent (GTask *task, const TallyCallee *callee)
       return;
     }
 
-  tally_tool_report (g_task_get_source_object (task), _ ("Waiting for your answer…"));
+  tally_tool_report (g_task_get_source_object (task),
+                     _ ("Waiting for you to allow or decline the call…"));
   tally_consent_request_async (callee->consent, event, g_task_get_cancellable (task), answered_cb,
                                g_object_ref (task));
 }

@@ -37,6 +37,7 @@ add_value (GtkWidget *box, const char *name, const char *text)
   g_autofree char *title = tally_legible_expose (name);
   g_autofree char *exposed = tally_legible_expose (text);
   GtkWidget *value = NULL;
+  GtkWidget *section = NULL;
 
   if (g_utf8_strlen (exposed, -1) > MAX_LABEL_CHARS || strchr (exposed, '\n') != NULL)
     value = create_long_value (text, exposed);
@@ -45,7 +46,15 @@ add_value (GtkWidget *box, const char *name, const char *text)
   else
     value = tally_text_label_new (exposed, NULL);
 
-  gtk_box_append (GTK_BOX (box), tally_section_new (title, value));
+  section = tally_section_new (title, value);
+  gtk_box_append (GTK_BOX (box), section);
+
+  /* A screen reader is to hear the name with the value, or on its way into the block. */
+  if (GTK_IS_LABEL (value))
+    gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                    title, -1);
+  else
+    gtk_label_set_selectable (GTK_LABEL (gtk_widget_get_first_child (section)), TRUE);
 }
 
 static void

@@ -27,6 +27,10 @@ struct _TallyConsentCard
   TallyConsent *consent;
   TallyEvent *call;
   guint arming_id;
+
+  /* The window owns it, while the card is on show. */
+  GtkEventController *presses;
+  guint32 pressed_ms;
 };
 
 G_DEFINE_FINAL_TYPE (TallyConsentCard, tally_consent_card, GTK_TYPE_BOX)
@@ -40,18 +44,25 @@ arm_cb (gpointer user_data)
   gtk_widget_set_sensitive (self->allow_button, TRUE);
 }
 
-static void
-disarm (TallyConsentCard *self)
+static guint
+get_double_click_ms (TallyConsentCard *self)
 {
   int double_click_ms = 0;
 
   g_object_get (gtk_widget_get_settings (GTK_WIDGET (self)), "gtk-double-click-time",
                 &double_click_ms, NULL);
+
+  return double_click_ms;
+}
+
+static void
+disarm (TallyConsentCard *self)
+{
   if (gtk_widget_is_focus (self->allow_button))
     gtk_widget_grab_focus (self->decline_button);
   gtk_widget_set_sensitive (self->allow_button, FALSE);
   g_clear_handle_id (&self->arming_id, g_source_remove);
-  self->arming_id = g_timeout_add_once (double_click_ms + ARMING_DELAY_MS, arm_cb, self);
+  self->arming_id = g_timeout_add_once (get_double_click_ms (self) + ARMING_DELAY_MS, arm_cb, self);
 }
 
 /* The click that brings the window to the front may land anywhere. */
@@ -60,6 +71,22 @@ active_changed_cb (TallyConsentCard *self, GParamSpec *pspec, GtkWindow *window)
 {
   if (gtk_window_is_active (window))
     disarm (self);
+}
+
+/* The first click of two may have moved Allow under the pointer, as by closing the trace. */
+static gboolean
+event_cb (TallyConsentCard *self, GdkEvent *event)
+{
+  GdkEventType type = gdk_event_get_event_type (event);
+
+  if (type != GDK_BUTTON_PRESS && type != GDK_TOUCH_BEGIN)
+    return GDK_EVENT_PROPAGATE;
+
+  if (gdk_event_get_time (event) - self->pressed_ms <= get_double_click_ms (self))
+    disarm (self);
+  self->pressed_ms = gdk_event_get_time (event);
+
+  return GDK_EVENT_PROPAGATE;
 }
 
 static void
@@ -80,18 +107,28 @@ decline_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 tally_consent_card_map (GtkWidget *widget)
 {
+  TallyConsentCard *self = TALLY_CONSENT_CARD (widget);
+
   GTK_WIDGET_CLASS (tally_consent_card_parent_class)->map (widget);
 
+  self->presses = gtk_event_controller_legacy_new ();
+  gtk_event_controller_set_propagation_phase (self->presses, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (self->presses, "event", G_CALLBACK (event_cb), self);
+  gtk_widget_add_controller (GTK_WIDGET (gtk_widget_get_root (widget)), self->presses);
   g_signal_connect_swapped (gtk_widget_get_root (widget), "notify::is-active",
                             G_CALLBACK (active_changed_cb), widget);
-  disarm (TALLY_CONSENT_CARD (widget));
+  disarm (self);
 }
 
 static void
 tally_consent_card_unmap (GtkWidget *widget)
 {
+  TallyConsentCard *self = TALLY_CONSENT_CARD (widget);
+
+  gtk_widget_remove_controller (GTK_WIDGET (gtk_widget_get_root (widget)),
+                                g_steal_pointer (&self->presses));
   g_signal_handlers_disconnect_by_func (gtk_widget_get_root (widget), active_changed_cb, widget);
-  g_clear_handle_id (&TALLY_CONSENT_CARD (widget)->arming_id, g_source_remove);
+  g_clear_handle_id (&self->arming_id, g_source_remove);
 
   GTK_WIDGET_CLASS (tally_consent_card_parent_class)->unmap (widget);
 }

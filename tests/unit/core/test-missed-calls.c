@@ -53,10 +53,12 @@ test_causes (void)
   call (chat, "c", "1", TALLY_STATUS_TIMEOUT, NULL);
   call (chat, "d", "1", TALLY_STATUS_ERROR, TALLY_FAULT_NO_REPLY);
   call (chat, "e", "1", TALLY_STATUS_ERROR, TALLY_FAULT_ARGUMENTS);
-  assert_warning (chat, "A call of “a” was declined.\nA call of “b” was interrupted.\n"
-                        "A call of “c” timed out.\nA call of “d” got no reply.\n"
-                        "A call of “e” had wrong values, and was not made.\n"
-                        "The agent answered without their results.");
+  assert_warning (
+      chat,
+      "A call of “a” was declined.\nA call of “b” was interrupted. It may have taken effect.\n"
+      "A call of “c” timed out.\nA call of “d” got no reply.\n"
+      "A call of “e” had wrong values, and was not made.\n"
+      "The agent answered without their results.");
 
   call (chat, NULL, "1", TALLY_STATUS_ERROR, NULL);
   assert_warning (chat, NULL);
