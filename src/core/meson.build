@@ -18,6 +18,7 @@ library_sources += files(
   'tally-numerals.c',
   'tally-python-tables.c',
   'tally-reach.c',
+  'tally-replies.c',
   'tally-test-attempt.c',
   'tally-test-expectation.c',
   'tally-test.c',

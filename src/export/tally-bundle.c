@@ -4,6 +4,7 @@
 
 #include "base/tally-files.h"
 #include "core/tally-python-tables.h"
+#include "core/tally-replies.h"
 
 #include <glib/gi18n.h>
 
@@ -38,7 +39,7 @@ dup_data_name (TallyBundle *self, guint index)
                                                                                : "original");
 }
 
-/* `fields` are those of an attachment or of one of its tables. Gives the file's name. */
+/* `fields` are those of an attachment, a table or a reply. Gives the file's name. */
 static char *
 add_data (TallyBundle *self, JsonObject *fields)
 {
@@ -82,6 +83,19 @@ add_attachment (TallyBundle *self,
           tally_python_tables_new_source (attachment, profile, table, self->memory_mb ?: G_MAXINT));
       if (i == 0)
         json_object_set_string_member (listing, "df", tally_json_get_string (profile, "name"));
+    }
+}
+
+static void
+add_replies (TallyBundle *self, JsonObject *inputs, const TallyReportStep *step)
+{
+  g_autoptr (GPtrArray) replies = tally_replies_list (self->conversation, step != NULL ? step->call : NULL);
+
+  for (guint i = 0; i < replies->len; i++)
+    {
+      g_autofree char *stored = add_data (self, replies->pdata[i]);
+
+      json_object_set_string_member (inputs, tally_json_get_string (replies->pdata[i], "name"), stored);
     }
 }
 
@@ -164,17 +178,19 @@ tally_bundle_attach (TallyBundle *self, GPtrArray *attachments, const TallyRepor
 {
   g_autoptr (JsonObject) listing = tally_json_new ("o:input", json_object_new (), "a:tables",
                                                    json_array_new (), "s:df", "", NULL);
+  JsonObject *inputs = tally_json_get_object (listing, "input");
   g_autofree char *text = NULL;
   guint n_listings = self->listings->len;
 
   if (step != NULL)
     self->memory_mb = tally_event_get_int (step->result, "memory_mb");
+  add_replies (self, inputs, step);
   for (guint i = 0; i < attachments->len; i++)
     add_attachment (self, listing, attachments->pdata[i], step);
 
   text = tally_json_to_string (listing, TRUE);
   if (n_listings > 0 ? g_str_equal (text, self->listings->pdata[n_listings - 1])
-                     : attachments->len == 0)
+                     : json_object_get_size (inputs) == 0)
     return 0;
 
   g_ptr_array_add (self->listings, g_steal_pointer (&text));

@@ -8,7 +8,7 @@ typedef struct _TallyBundle TallyBundle;
 TallyBundle *tally_bundle_new (TallyConversation *conversation);
 void tally_bundle_free (TallyBundle *self);
 
-/* Takes in the attachment events that a step could read, or with NULL those at the end. Gives the
+/* Takes in the attachment events that a step could read, or with NULL those at the end, and the replies of functions until then. Gives the
  * number for Session.attach(), or 0 if nothing differs from the last time. */
 guint tally_bundle_attach (TallyBundle *self, GPtrArray *attachments, const TallyReportStep *step);
 

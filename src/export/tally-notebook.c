@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "core/tally-replies.h"
 #include "export/tally-bundle.h"
 #include "export/tally-markdown-writer.h"
 #include "export/tally-whole-file.h"
@@ -19,6 +20,7 @@ typedef struct
   JsonArray *cells;
   /* Markdown for the next cell. */
   GString *text;
+  gboolean has_replies;
 } Writer;
 
 static JsonObject *
@@ -98,6 +100,9 @@ attach (Writer *self, GPtrArray *attachments, const TallyReportStep *step)
       g_string_append_c (code, '\n');
     }
 
+  if (self->has_replies)
+    g_string_append_printf (code, "# %s\n", _ ("The results of the functions so far go into input/. No function is called."));
+
   g_string_append_printf (code, SESSION ".attach(%u)", number);
   add_code (self, code->str);
 }
@@ -165,12 +170,24 @@ forget (Writer *self, JsonArray *names)
   add_code (self, g_string_append_c (code, ')')->str);
 }
 
+/* `event` may be NULL. */
+static gboolean
+brings_replies (TallyEvent *event)
+{
+  g_autoptr (GPtrArray) replies = g_ptr_array_new ();
+
+  if (event != NULL)
+    tally_replies_follow (replies, event);
+  return replies->len > 0;
+}
+
 static gboolean
 add_step (Writer *self, const TallyReportStep *step, GError **error)
 {
   g_autofree char *source = NULL;
   JsonObject *cell;
 
+  self->has_replies |= brings_replies (step->call) || brings_replies (step->result);
   forget (self, tally_json_get_array (get_state (step), "forgotten"));
   if (has_left_its_mark (step))
     attach (self, step->attachments, step);

@@ -24,6 +24,7 @@ library_sources += files(
   'tally-file-places.c',
   'tally-file-sources.c',
   'tally-literals.c',
+  'tally-lookups.c',
   'tally-method.c',
   'tally-number-index.c',
   'tally-own-files.c',

@@ -5,6 +5,7 @@
 #include "base/tally-background.h"
 #include "base/tally-files.h"
 #include "base/tally-text.h"
+#include "run/tally-lookups.h"
 #include "run/tally-method.h"
 
 #include <glib/gi18n.h>
@@ -83,7 +84,7 @@ gather_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *can
   Keeping *keeping = data;
   GError *error = NULL;
 
-  if (tally_method_study (keeping->method, NULL, &error) && copy_files (keeping, &error))
+  if (tally_method_study (keeping->method, NULL, &error) && copy_files (keeping, &error) && tally_lookups_copy_replies (keeping->method, keeping->folder, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);

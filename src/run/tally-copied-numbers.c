@@ -13,10 +13,17 @@
 /* Commas may as well part the items of a list, so a text is read both ways. */
 #define GROUPED "(?<![\\w.,])(\\d{1,3}(?:,\\d{3}){1,6}(?:\\.\\d+)?)(?!\\d)"
 
+typedef enum
+{
+  ORIGIN_WRITTEN,
+  ORIGIN_OUTPUT,
+  ORIGIN_LOOKUP,
+} Origin;
+
 struct _TallyCopiedNumbers
 {
   GRegex *patterns[2];
-  /* For each number, whether it was first seen in an output. */
+  /* For each number, the Origin where it was first seen. */
   GHashTable *seen;
 };
 
@@ -72,13 +79,13 @@ list_numbers (TallyCopiedNumbers *self, const char *text)
 }
 
 static void
-add (TallyCopiedNumbers *self, const char *text, gboolean is_output)
+add (TallyCopiedNumbers *self, const char *text, Origin origin)
 {
   g_autoptr (GPtrArray) numbers = list_numbers (self, text);
 
   for (guint i = 0; i < numbers->len; i++)
     if (!g_hash_table_contains (self->seen, numbers->pdata[i]))
-      g_hash_table_insert (self->seen, g_strdup (numbers->pdata[i]), is_output ? self : NULL);
+      g_hash_table_insert (self->seen, g_strdup (numbers->pdata[i]), GINT_TO_POINTER (origin));
 }
 
 TallyCopiedNumbers *
@@ -105,26 +112,55 @@ tally_copied_numbers_free (TallyCopiedNumbers *self)
 void
 tally_copied_numbers_add_written (TallyCopiedNumbers *self, const char *text)
 {
-  add (self, text, FALSE);
+  add (self, text, ORIGIN_WRITTEN);
 }
 
 void
 tally_copied_numbers_add_output (TallyCopiedNumbers *self, const char *output)
 {
-  add (self, output, TRUE);
+  add (self, output, ORIGIN_OUTPUT);
 }
 
-JsonArray *
-tally_copied_numbers_find (TallyCopiedNumbers *self, const char *code)
+void
+tally_copied_numbers_add_lookup (TallyCopiedNumbers *self, const char *text)
+{
+  add (self, text, ORIGIN_LOOKUP);
+}
+
+static JsonArray *
+find (TallyCopiedNumbers *self, const char *code, Origin origin)
 {
   g_autoptr (GPtrArray) numbers = list_numbers (self, code);
   g_autoptr (GHashTable) listed = g_hash_table_new (g_str_hash, g_str_equal);
   JsonArray *found = json_array_new ();
 
   for (guint i = 0; i < numbers->len && json_array_get_length (found) < MAX_FOUND; i++)
-    if (g_hash_table_lookup (self->seen, numbers->pdata[i]) != NULL
+    if (g_hash_table_lookup (self->seen, numbers->pdata[i]) == GINT_TO_POINTER (origin)
         && g_hash_table_add (listed, numbers->pdata[i]))
       json_array_add_string_element (found, numbers->pdata[i]);
 
   return found;
+}
+
+JsonArray *
+tally_copied_numbers_find (TallyCopiedNumbers *self, const char *code)
+{
+  return find (self, code, ORIGIN_OUTPUT);
+}
+
+JsonArray *
+tally_copied_numbers_find_looked_up (TallyCopiedNumbers *self, const char *code)
+{
+  return find (self, code, ORIGIN_LOOKUP);
+}
+
+char *
+tally_copied_numbers_join (JsonArray *numbers)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < tally_json_get_length (numbers); i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? ", " : "", tally_json_get_string_at (numbers, i));
+
+  return g_string_free (text, FALSE);
 }

@@ -6,6 +6,7 @@
 #include "core/tally-attachment-order.h"
 #include "run/tally-assumptions.h"
 #include "run/tally-copied-numbers.h"
+#include "run/tally-lookups.h"
 #include "tools/tally-past-steps.h"
 
 #include <glib/gi18n.h>
@@ -23,6 +24,7 @@ typedef struct
   /* Code that does away with what a rebuild lost, for the next step to start with. */
   GString *prelude;
   TallyCopiedNumbers *numbers;
+  TallyLookups *lookups;
 } Builder;
 
 static JsonObject *
@@ -179,6 +181,8 @@ list_copied (Builder *self, TallyPastStep *step)
 static void
 add_step (Builder *self, TallyPastStep *step)
 {
+  JsonObject *call;
+
   note_forgotten (self, tally_json_get_array (step->state, "forgotten"));
   if (step->code == NULL || step->question == NULL)
     return;
@@ -194,10 +198,11 @@ add_step (Builder *self, TallyPastStep *step)
   json_object_set_int_member (self->heading, "n_steps",
                               tally_json_get_int (self->heading, "n_steps") + 1);
 
-  add_event (self, TALLY_EVENT_CALL,
+  call = add_event (self, TALLY_EVENT_CALL,
              tally_json_new ("s:code", self->prelude->str, "b:midway",
                              tally_json_get_boolean (step->state, "midway"), "a:copied",
                              list_copied (self, step), NULL));
+  tally_lookups_describe (self->lookups, step, call);
   g_string_truncate (self->prelude, 0);
 }
 
@@ -213,6 +218,7 @@ add_steps (Builder *self, GPtrArray *steps)
       if (step->question != NULL)
         tally_copied_numbers_add_written (self->numbers,
                                           tally_event_get_string (step->question, "text"));
+      tally_lookups_advance (self->lookups, step->call);
       add_step (self, step);
       tally_copied_numbers_add_written (self->numbers, tally_json_get_string (arguments, "code"));
       tally_copied_numbers_add_output (self->numbers,
@@ -242,9 +248,10 @@ build (TallyConversation *conversation)
   g_autoptr (GString) new_code = g_string_new (NULL);
   g_autoptr (GString) prelude = g_string_new (NULL);
   g_autoptr (TallyCopiedNumbers) numbers = tally_copied_numbers_new ();
+  g_autoptr (TallyLookups) lookups = tally_lookups_new (conversation, numbers);
   JsonObject *own = find_own_method (conversation);
   Builder builder = {
-    .new_code = new_code, .in_force = in_force, .prelude = prelude, .numbers = numbers
+    .new_code = new_code, .in_force = in_force, .prelude = prelude, .numbers = numbers, .lookups = lookups,
   };
 
   for (guint i = 0; i < steps->len; i++)

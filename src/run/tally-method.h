@@ -13,7 +13,10 @@
  *           detachment  file
  *           question    text; n_steps
  *           call        code; midway (it is the start of a step that failed inside a loop);
- *                       copied (numbers in the code that an earlier step had printed)
+ *                       copied (numbers in the code that an earlier step had printed).
+ *                       After a function or a search, also looked_up_us (the time of the first);
+ *                       quoted (numbers in the code that they gave); replies (those that it is the
+ *                       first to read, as in tally-replies.h, with function and time_us)
  *
  * Only in memory, it also has `folder`, to which paths are relative, and may have `name`. */
 

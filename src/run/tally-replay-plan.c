@@ -7,6 +7,7 @@
 #include "core/tally-tool-spec.h"
 #include "run/tally-attachment-text.h"
 #include "run/tally-attachment.h"
+#include "run/tally-lookups.h"
 #include "run/tally-method.h"
 #include "run/tally-sheets.h"
 #include "run/tally-substitute.h"
@@ -190,6 +191,12 @@ cast (Planner *self, GPtrArray *imports)
 static gboolean
 is_taken (Planner *self, Part *part, const char *name)
 {
+  g_autoptr (GPtrArray) replies = tally_lookups_list_replies (self->method);
+
+  for (guint i = 0; i < replies->len; i++)
+    if (g_str_equal (get_name (replies->pdata[i]), name))
+      return TRUE;
+
   for (Part *other = self->parts; other < self->parts + self->n_parts; other++)
     if (other != part
         && (was_named (other, name)
@@ -275,17 +282,15 @@ new_call (Planner *self, JsonObject *call, guint number)
   /* The old summary may be the model's prose. */
   g_autofree char *summary = g_strdup_printf (_ ("Step %u"), number);
   JsonArray *copied = tally_past_step_copy_names (tally_json_get_array (call, "copied"));
-  g_autoptr (GString) numbers = g_string_new (NULL);
+  g_autofree char *numbers = tally_copied_numbers_join (copied);
+  TallyEvent *event;
 
-  for (guint i = 0; i < tally_json_get_length (copied); i++)
-    g_string_append_printf (numbers, "%s%s", i > 0 ? ", " : "",
-                            tally_json_get_string_at (copied, i));
-  if (numbers->len > 0)
+  if (*numbers != '\0')
     tally_differences_add (
         self->differences.warnings,
         _ ("The code of step %u has figures that were printed for the earlier data: %s. "
            "They do not change with the new file, so check its results."),
-        number, numbers->str);
+        number, numbers);
 
   if (tally_json_get_boolean (call, "midway"))
     tally_differences_add (self->differences.warnings,
@@ -293,10 +298,12 @@ new_call (Planner *self, JsonObject *call, guint number)
                               "what it left. Only its start is repeated, so check their results."),
                            number);
 
-  return tally_event_new (TALLY_EVENT_CALL, "s:id", id, "s:tool", TALLY_TOOL_RUN_PYTHON,
+  event = tally_event_new (TALLY_EVENT_CALL, "s:id", id, "s:tool", TALLY_TOOL_RUN_PYTHON,
                           "o:arguments",
                           tally_json_new ("s:code", tally_json_get_string (call, "code"), NULL),
                           "s:summary", summary, "b:repeated", TRUE, "a:copied", copied, NULL);
+  tally_lookups_repeat (call, number, tally_event_get_fields (event), self->differences.warnings);
+  return event;
 }
 
 static GPtrArray *
@@ -345,6 +352,7 @@ new_opening (Planner *self)
          "any wording in the charts and the output, were written for the earlier data."));
   g_autoptr (GString) names = g_string_new (NULL);
   JsonArray *files = json_array_new ();
+  g_autofree char *lookups = tally_lookups_dup_note (self->method);
   g_autofree char *hint = NULL;
 
   for (Part *part = self->parts; part < self->parts + self->n_parts; part++)
@@ -368,6 +376,9 @@ new_opening (Planner *self)
       g_string_append_printf (names, "%s replaces %s. ", now, before);
       json_array_add_object_element (files, tally_json_copy (part->file));
     }
+
+  if (lookups != NULL)
+    g_string_append_printf (text, "\n%s", lookups);
 
   hint = g_strdup_printf (OPENING_HINT, g_strchomp (names->str));
   return tally_event_new (TALLY_EVENT_NOTICE, "s:kind", TALLY_NOTICE_REPLAY, "s:text", text->str,
@@ -452,7 +463,7 @@ tally_replay_plan (JsonObject *method,
 
   tally_differences_init (&planner.differences);
   list_parts (&planner);
-  if (!import_all (&planner, files, error))
+  if (!import_all (&planner, files, error) || !tally_lookups_copy_replies (method, folder, error))
     return NULL;
 
   events = list_events (&planner, error);

@@ -4,8 +4,9 @@
 
 #include "core/tally-attachment-order.h"
 
-/* A list of literals, or a table in a string. */
-#define TYPED_DATA "(?<![\\w\\])])\\[\\s*[[({]?\\s*[-\\d\"'][^],]{0,200},|StringIO|DataFrame\\("
+#define LIST_OF_LITERALS "(?<![\\w\\])])\\[\\s*[[({]?\\s*[-\\d\"'][^],]{0,200},"
+/* Or a table in a string. */
+#define TYPED_DATA LIST_OF_LITERALS "|StringIO|DataFrame\\("
 
 #define QUESTION "(?:[?？]|か。)[*_)）\\s]*$"
 /* A blank line, an item of a list, or what leads up to one. */
@@ -25,6 +26,16 @@ static JsonArray *
 get_read (TallyEvent *result)
 {
   return tally_json_get_array (tally_event_get_fields (result), "read");
+}
+
+/* A step that read the reply of a function has that to make its table of. */
+static gboolean
+has_typed_data (const Turn *turn, guint position, const char *code)
+{
+  JsonObject *result = position + 1 < turn->events->len ? tally_event_get_fields (turn->events->pdata[position + 1]) : NULL;
+  gboolean read_reply = tally_json_get_length (tally_json_get_array (result, "replies_read")) > 0;
+
+  return *code != '\0' && g_regex_match_simple (read_reply ? LIST_OF_LITERALS : TYPED_DATA, code, 0, 0);
 }
 
 static void
@@ -47,7 +58,7 @@ survey (Turn *turn)
 
       turn->read_any |= read_any;
       turn->ran_code |= tally_event_has (event, "status", TALLY_STATUS_OK);
-      turn->typed_data |= *code != '\0' && g_regex_match_simple (TYPED_DATA, code, 0, 0);
+      turn->typed_data |= has_typed_data (turn, i, code);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "base/tally-full-disk.h"
 #include "base/tally-text.h"
 #include "core/tally-attachment-order.h"
+#include "core/tally-replies.h"
 #include "run/tally-attachment.h"
 #include "run/tally-sheets.h"
 
@@ -59,7 +60,7 @@ tally_dup_readable_name (GFile *file)
   return g_strdelimit (g_utf8_normalize (readable, -1, G_NORMALIZE_NFC), "\t\n", ' ');
 }
 
-/* Gives the upload a name that no attachment has. */
+/* Gives the upload a name that no attachment has, and no reply of a function. */
 static JsonObject *
 begin_fields (TallyUpload *self, TallyConversation *conversation)
 {
@@ -68,11 +69,11 @@ begin_fields (TallyUpload *self, TallyConversation *conversation)
   g_autofree char *origin = tally_dup_readable_name (self->agent_file == NULL ? parent : NULL);
   JsonObject *other = NULL;
 
-  if (namesake != NULL)
+  if (tally_input_name_is_taken (conversation, self->name))
     {
-      const char *taken = tally_event_get_string (namesake, "name");
+      g_autofree char *taken = g_strdup (self->name);
 
-      for (guint number = 2; tally_conversation_get_attachment (conversation, self->name) != NULL;
+      for (guint number = 2; tally_input_name_is_taken (conversation, self->name);
            number++)
         {
           g_free (self->name);
@@ -80,7 +81,7 @@ begin_fields (TallyUpload *self, TallyConversation *conversation)
         }
 
       g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_NAME]);
-      if (!tally_attachment_is_agents (namesake))
+      if (namesake != NULL && !tally_attachment_is_agents (namesake))
         other = tally_json_new ("s:name", taken, "s:origin",
                                 tally_event_get_string (namesake, "origin"), NULL);
     }

@@ -4,6 +4,7 @@
 
 #include "base/tally-text.h"
 #include "core/tally-attachment-order.h"
+#include "core/tally-replies.h"
 #include "core/tally-tool-spec.h"
 
 #define MAX_NAMES 5000
@@ -17,6 +18,7 @@ past_step_free (gpointer data)
   TallyPastStep *step = data;
 
   g_ptr_array_unref (step->attachments);
+  g_ptr_array_unref (step->replies);
   g_ptr_array_unref (step->sources);
   g_free (step);
 }
@@ -129,6 +131,7 @@ tally_list_past_steps (TallyConversation *conversation, gboolean for_new_data)
 {
   GPtrArray *steps = g_ptr_array_new_with_free_func (past_step_free);
   g_autoptr (GPtrArray) attachments = g_ptr_array_new ();
+  g_autoptr (GPtrArray) replies = g_ptr_array_new ();
   g_autoptr (GPtrArray) final_files = NULL;
   g_autoptr (GHashTable) setters = g_hash_table_new (g_str_hash, g_str_equal);
   TallyEvent *question = NULL;
@@ -140,6 +143,7 @@ tally_list_past_steps (TallyConversation *conversation, gboolean for_new_data)
       TallyEventKind kind = tally_event_get_kind (event);
       TallyPastStep *step;
 
+      tally_replies_follow (replies, event);
       if (kind == TALLY_EVENT_ATTACHMENT || kind == TALLY_EVENT_DETACHMENT)
         follow_attachments (attachments, event);
       else if (kind == TALLY_EVENT_CALL)
@@ -161,6 +165,7 @@ tally_list_past_steps (TallyConversation *conversation, gboolean for_new_data)
         .result = event,
         .state = tally_json_get_object (tally_event_get_fields (event), "state"),
         .attachments = g_ptr_array_copy (attachments, NULL, NULL),
+        .replies = g_ptr_array_copy (replies, NULL, NULL),
         .sources = g_ptr_array_new (),
         .succeeded = tally_event_has (event, "status", TALLY_STATUS_OK),
         .is_draft = final_files != NULL && is_draft (conversation, i, final_files),

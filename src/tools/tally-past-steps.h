@@ -22,6 +22,8 @@ struct _TallyPastStep
   JsonObject *state;
   /* The attachment events that were in force. */
   GPtrArray *attachments;
+  /* The replies of functions until then; see tally-replies.h. */
+  GPtrArray *replies;
   /* The steps that last set what it needs. */
   GPtrArray *sources;
 

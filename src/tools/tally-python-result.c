@@ -232,17 +232,21 @@ was_given (TallyPythonStep *step, const char *name)
   return g_hash_table_contains (step->inputs, name);
 }
 
-/* Only names that the step was given, whatever the worker says. */
+/* Only names that the step was given, whatever the worker says: of replies, or of attachments. */
 static JsonArray *
-list_read (TallyPythonStep *step)
+list_read (TallyPythonStep *step, gboolean of_replies)
 {
   JsonArray *reported = tally_json_get_array (step->outcome->reply, "read");
   guint n_given = g_hash_table_size (step->inputs) + g_hash_table_size (step->tables);
   JsonArray *names = json_array_new ();
 
   for (guint i = 0; i < MIN (tally_json_get_length (reported), n_given); i++)
-    if (was_given (step, tally_json_get_string_at (reported, i)))
-      json_array_add_string_element (names, tally_json_get_string_at (reported, i));
+    {
+      const char *name = tally_json_get_string_at (reported, i);
+
+      if (was_given (step, name) && g_hash_table_contains (step->replies, name) == of_replies)
+        json_array_add_string_element (names, name);
+    }
 
   return names;
 }
@@ -260,7 +264,9 @@ tally_python_result_new (TallyPythonStep *step)
                           : tally_past_step_new_state (outcome->reply);
 
   json_object_set_array_member (tally_event_get_fields (events->pdata[0]), "read",
-                                list_read (step));
+                                list_read (step, FALSE));
+  if (g_hash_table_size (step->replies) > 0)
+    json_object_set_array_member (tally_event_get_fields (events->pdata[0]), "replies_read", list_read (step, TRUE));
   if (state != NULL)
     json_object_set_object_member (tally_event_get_fields (events->pdata[0]), "state", state);
   json_object_set_int_member (tally_event_get_fields (events->pdata[0]), "memory_mb",

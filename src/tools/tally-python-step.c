@@ -4,6 +4,7 @@
 
 #include "base/tally-background.h"
 #include "core/tally-python-tables.h"
+#include "core/tally-replies.h"
 #include "sandbox/tally-outputs.h"
 #include "sandbox/tally-work-folder.h"
 
@@ -52,6 +53,23 @@ add_attachment (TallyPythonStep *self, TallyEvent *attachment, TallyEvent *call)
         tally_json_get_string (tally_json_get_object_at (profiles, 0), "name"));
 }
 
+/* After the attachments, which keep their names. */
+static void
+add_replies (TallyPythonStep *self, GPtrArray *replies)
+{
+  for (guint i = replies->len; i-- > 0;)
+    {
+      const char *name = tally_json_get_string (replies->pdata[i], "name");
+      const char *stored = tally_json_get_string (replies->pdata[i], "path");
+
+      if (g_hash_table_contains (self->inputs, name))
+        continue;
+
+      g_hash_table_insert (self->inputs, g_strdup (name), g_build_filename (self->folder, stored, NULL));
+      g_hash_table_add (self->replies, g_strdup (name));
+    }
+}
+
 static void
 recall_files (TallyPythonStep *self, TallyConversation *conversation)
 {
@@ -79,12 +97,20 @@ is_gone (gpointer name, gpointer path, gpointer unused)
   return !g_file_test (path, G_FILE_TEST_EXISTS);
 }
 
+/* Nobody could attach it again, so its loss must not stop the steps that do without it. */
+static gboolean
+is_lost_reply (gpointer name, gpointer path, gpointer replies)
+{
+  return g_hash_table_contains (replies, name) && is_gone (name, path, NULL);
+}
+
 static void
 set_up_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   TallyPythonStep *self = data;
   GError *error = NULL;
 
+  g_hash_table_foreach_remove (self->inputs, is_lost_reply, self->replies);
   /* The tables stay in the request, so that `df` fails rather than mean another. */
   if (tally_json_get_boolean (self->request, "past"))
     {
@@ -134,6 +160,7 @@ new_bare (const char *code, guint timeout_s, guint memory_mb)
 
   self->inputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->tables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->replies = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->request = tally_json_new ("s:code", code, "i:memory_mb", (gint64) memory_mb, "a:tables",
                                   json_array_new (), "s:df", "", NULL);
   /* One setting serves for both, since /tmp and /dev/shm are memory. */
@@ -169,6 +196,7 @@ tally_python_step_new (TallyConversation *conversation,
   TallyPythonStep *self = new_bare (code, timeout_s, memory_mb);
   GListModel *attachments = tally_conversation_get_attachments (conversation);
   TallyEvent *call = tally_conversation_get_last (conversation, TALLY_EVENT_CALL);
+  g_autoptr (GPtrArray) replies = tally_replies_list (conversation, NULL);
 
   self->folder = g_strdup (tally_conversation_get_folder (conversation));
   self->work = tally_python_step_dup_work_folder (conversation);
@@ -180,13 +208,14 @@ tally_python_step_new (TallyConversation *conversation,
 
       add_attachment (self, attachment, call);
     }
+  add_replies (self, replies);
 
   return self;
 }
 
 TallyPythonStep *
 tally_python_step_new_past (TallyPythonStep *pending,
-                            GPtrArray *attachments,
+                            GPtrArray *attachments, GPtrArray *replies,
                             TallyEvent *call,
                             const char *code)
 {
@@ -199,6 +228,7 @@ tally_python_step_new_past (TallyPythonStep *pending,
 
   for (guint i = 0; i < attachments->len; i++)
     add_attachment (self, attachments->pdata[i], call);
+  add_replies (self, replies);
 
   return self;
 }
@@ -232,6 +262,7 @@ tally_python_step_free (TallyPythonStep *self)
   g_free (self->work);
   g_hash_table_unref (self->inputs);
   g_hash_table_unref (self->tables);
+  g_hash_table_unref (self->replies);
   json_object_unref (self->request);
   g_clear_object (&self->interpreter);
   g_clear_pointer (&self->files_before, g_hash_table_unref);

@@ -17,6 +17,8 @@ typedef struct
   /* Absolute paths by their names in the work folder. */
   GHashTable *inputs;
   GHashTable *tables;
+  /* The names of those `inputs` that are replies of functions. */
+  GHashTable *replies;
   JsonObject *request;
   guint timeout_s;
   guint memory_mb;
@@ -41,10 +43,10 @@ TallyPythonStep *tally_python_step_new (TallyConversation *conversation,
                                         guint timeout_s,
                                         guint memory_mb);
 
-/* An earlier `call` again, with the `attachments` that it had, as far as their files are left. It
- * has the folder, limits and interpreter of `pending`, and is not to be collected. */
+/* An earlier `call` again, with the `attachments` and `replies` that it had, as far as their files
+ * are left. It has the folder, limits and interpreter of `pending`, and is not to be collected. */
 TallyPythonStep *tally_python_step_new_past (TallyPythonStep *pending,
-                                             GPtrArray *attachments,
+                                             GPtrArray *attachments, GPtrArray *replies,
                                              TallyEvent *call,
                                              const char *code);
 
