@@ -1,5 +1,6 @@
 library_sources += files(
   'tally-bundle.c',
+  'tally-call-parts.c',
   'tally-excerpt.c',
   'tally-export.c',
   'tally-html.c',

@@ -89,13 +89,15 @@ add_attachment (TallyBundle *self,
 static void
 add_replies (TallyBundle *self, JsonObject *inputs, const TallyReportStep *step)
 {
-  g_autoptr (GPtrArray) replies = tally_replies_list (self->conversation, step != NULL ? step->call : NULL);
+  g_autoptr (GPtrArray) replies =
+      tally_replies_list (self->conversation, step != NULL ? step->call : NULL);
 
   for (guint i = 0; i < replies->len; i++)
     {
       g_autofree char *stored = add_data (self, replies->pdata[i]);
 
-      json_object_set_string_member (inputs, tally_json_get_string (replies->pdata[i], "name"), stored);
+      json_object_set_string_member (inputs, tally_json_get_string (replies->pdata[i], "name"),
+                                     stored);
     }
 }
 

@@ -8,8 +8,9 @@ typedef struct _TallyBundle TallyBundle;
 TallyBundle *tally_bundle_new (TallyConversation *conversation);
 void tally_bundle_free (TallyBundle *self);
 
-/* Takes in the attachment events that a step could read, or with NULL those at the end, and the replies of functions until then. Gives the
- * number for Session.attach(), or 0 if nothing differs from the last time. */
+/* Takes in the attachment events that a step could read, or with NULL those at the end, and the
+ * replies of functions until then. Gives the number for Session.attach(), or 0 if nothing differs
+ * from the last time. */
 guint tally_bundle_attach (TallyBundle *self, GPtrArray *attachments, const TallyReportStep *step);
 
 /* Whether the data is too large to go into the notebook itself. */

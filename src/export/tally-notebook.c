@@ -101,7 +101,9 @@ attach (Writer *self, GPtrArray *attachments, const TallyReportStep *step)
     }
 
   if (self->has_replies)
-    g_string_append_printf (code, "# %s\n", _ ("The results of the functions so far go into input/. No function is called."));
+    g_string_append_printf (
+        code, "# %s\n",
+        _ ("The results of the functions so far go into input/. No function is called."));
 
   g_string_append_printf (code, SESSION ".attach(%u)", number);
   add_code (self, code->str);

@@ -5,6 +5,7 @@
 #include "base/tally-text.h"
 #include "core/tally-answer.h"
 #include "core/tally-tool-spec.h"
+#include "export/tally-call-parts.h"
 #include "export/tally-parts.h"
 
 #include <glib/gi18n.h>
@@ -125,19 +126,19 @@ read_call (Reader *self, TallyEvent *call)
       step->code = tally_json_get_string (arguments, "code");
       tally_parts_add_listing (step->listings, _ ("Code"), step->code);
     }
-  else if (arguments != NULL)
-    {
-      g_autofree char *json = tally_json_to_string (arguments, TRUE);
-
-      tally_parts_add_listing (step->listings, _ ("Request"), json);
-    }
+  else
+    tally_parts_add_call (step->listings, call);
 }
 
 static void
 read_result (TallyReportStep *step, TallyEvent *result)
 {
   step->result = result;
-  tally_parts_add_listing (step->listings, _ ("Output"), tally_event_get_string (result, "output"));
+  if (step->code != NULL)
+    tally_parts_add_listing (step->listings, _ ("Output"),
+                             tally_event_get_string (result, "output"));
+  else
+    tally_parts_add_call_result (step->listings, step->call, result);
   tally_parts_add_listing (step->listings, _ ("Error"), tally_event_get_string (result, "error"));
 }
 
@@ -195,6 +196,8 @@ describe_status (TallyEvent *result)
     return _ ("Stopped");
   if (tally_event_has (result, "status", TALLY_STATUS_TIMEOUT))
     return _ ("Timed out");
+  if (tally_event_has (result, "status", TALLY_STATUS_DECLINED))
+    return _ ("Declined");
 
   return tally_event_has (result, "status", TALLY_STATUS_OK) ? _ ("Done") : _ ("Failed");
 }

@@ -84,7 +84,8 @@ gather_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *can
   Keeping *keeping = data;
   GError *error = NULL;
 
-  if (tally_method_study (keeping->method, NULL, &error) && copy_files (keeping, &error) && tally_lookups_copy_replies (keeping->method, keeping->folder, &error))
+  if (tally_method_study (keeping->method, NULL, &error) && copy_files (keeping, &error)
+      && tally_lookups_copy_replies (keeping->method, keeping->folder, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);

@@ -2,7 +2,9 @@
 
 #include "base/tally-json.h"
 
-/* Finds the numbers that a step's code seems to have copied from the output of an earlier step, or from what a function or a search gave. Tell it of a conversation's questions, code and outputs in their order. */
+/* Finds the numbers that a step's code seems to have copied from the output of an earlier step, or
+ * from what a function or a search gave. Tell it of a conversation's questions, code and outputs in
+ * their order. */
 typedef struct _TallyCopiedNumbers TallyCopiedNumbers;
 
 TallyCopiedNumbers *tally_copied_numbers_new (void);

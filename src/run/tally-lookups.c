@@ -37,7 +37,8 @@ read_lookup (TallyLookups *self, TallyEvent *result)
   note_time (self, tally_event_get_time_us (result));
   tally_copied_numbers_add_lookup (self->numbers, tally_event_get_string (result, "output"));
   for (guint i = 0; i < tally_json_get_length (passages); i++)
-    tally_copied_numbers_add_lookup (self->numbers, tally_json_get_string (tally_json_get_object_at (passages, i), "text"));
+    tally_copied_numbers_add_lookup (
+        self->numbers, tally_json_get_string (tally_json_get_object_at (passages, i), "text"));
 }
 
 static void
@@ -49,7 +50,8 @@ read_event (TallyLookups *self, TallyEvent *event)
   if (tally_event_get_kind (event) == TALLY_EVENT_CALL)
     self->call = event;
   note_time (self, tally_event_get_int (event, "looked_up_us"));
-  if (is_result && !tally_event_has (self->call, "tool", TALLY_TOOL_RUN_PYTHON) && tally_event_has (event, "status", TALLY_STATUS_OK))
+  if (is_result && !tally_event_has (self->call, "tool", TALLY_TOOL_RUN_PYTHON)
+      && tally_event_has (event, "status", TALLY_STATUS_OK))
     read_lookup (self, event);
 
   tally_replies_follow (replies, event);
@@ -59,7 +61,8 @@ read_event (TallyLookups *self, TallyEvent *event)
 
       if (is_result)
         {
-          json_object_set_string_member (reply, "function", tally_event_get_string (self->call, "function"));
+          json_object_set_string_member (reply, "function",
+                                         tally_event_get_string (self->call, "function"));
           json_object_set_int_member (reply, "time_us", tally_event_get_time_us (event));
         }
       g_ptr_array_add (self->waiting, reply);
@@ -124,7 +127,11 @@ tally_lookups_describe (TallyLookups *self, TallyPastStep *step, JsonObject *cal
 
   json_object_set_array_member (call, "replies", replies);
   json_object_set_int_member (call, "looked_up_us", self->first_us);
-  json_object_set_array_member (call, "quoted", tally_event_get_boolean (step->call, "repeated") ? tally_past_step_copy_names (earlier) : tally_copied_numbers_find_looked_up (self->numbers, step->code));
+  json_object_set_array_member (
+      call, "quoted",
+      tally_event_get_boolean (step->call, "repeated")
+          ? tally_past_step_copy_names (earlier)
+          : tally_copied_numbers_find_looked_up (self->numbers, step->code));
 }
 
 GPtrArray *
@@ -153,13 +160,17 @@ tally_lookups_copy_replies (JsonObject *method, const char *folder, GError **err
     {
       JsonObject *reply = replies->pdata[i];
       g_autofree char *path = tally_conversation_new_path ();
-      g_autoptr (GFile) source = g_file_new_build_filename (tally_json_get_string (method, "folder"), tally_json_get_string (reply, "path"), NULL);
+      g_autoptr (GFile) source = g_file_new_build_filename (
+          tally_json_get_string (method, "folder"), tally_json_get_string (reply, "path"), NULL);
       g_autoptr (GFile) target = g_file_new_build_filename (folder, path, NULL);
       g_autofree char *parent = g_path_get_dirname (g_file_peek_path (target));
 
-      if (!tally_make_folder (parent, error) || !g_file_copy (source, target, G_FILE_COPY_NONE, NULL, NULL, NULL, error) || !tally_sync (g_file_peek_path (target), error))
+      if (!tally_make_folder (parent, error)
+          || !g_file_copy (source, target, G_FILE_COPY_NONE, NULL, NULL, NULL, error)
+          || !tally_sync (g_file_peek_path (target), error))
         {
-          g_prefix_error (error, _ ("The stored result of the function “%s” could not be copied. "), tally_json_get_string (reply, "function"));
+          g_prefix_error (error, _ ("The stored result of the function “%s” could not be copied. "),
+                          tally_json_get_string (reply, "function"));
           return FALSE;
         }
       json_object_set_string_member (reply, "path", path);
@@ -192,11 +203,19 @@ tally_lookups_repeat (JsonObject *call, guint number, JsonObject *fields, GPtrAr
       JsonObject *reply = tally_json_get_object_at (replies, i);
       g_autofree char *date = dup_date (tally_json_get_int (reply, "time_us"));
 
-      tally_differences_add (warnings, _ ("Step %u uses the result that the function “%s” gave on %s. It is not called again, so check that the result still holds for the new file."), number, tally_json_get_string (reply, "function"), date);
+      tally_differences_add (
+          warnings,
+          _ ("Step %u uses the result that the function “%s” gave on %s. It is not called again, "
+             "so check that the result still holds for the new file."),
+          number, tally_json_get_string (reply, "function"), date);
     }
 
   if (*numbers != '\0')
-    tally_differences_add (warnings, _ ("The code of step %u has figures that came from a function or a document in the earlier chat: %s. They are not looked up again, so check that they still hold."), number, numbers);
+    tally_differences_add (
+        warnings,
+        _ ("The code of step %u has figures that came from a function or a document in the earlier "
+           "chat: %s. They are not looked up again, so check that they still hold."),
+        number, numbers);
 }
 
 char *
@@ -212,5 +231,7 @@ tally_lookups_dup_note (JsonObject *method)
     return NULL;
 
   date = dup_date (time_us);
-  return g_strdup_printf (_ ("No function is called and no document is searched. What the steps took from them dates back to %s."), date);
+  return g_strdup_printf (_ ("No function is called and no document is searched. What the steps "
+                             "took from them dates back to %s."),
+                          date);
 }

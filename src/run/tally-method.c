@@ -199,9 +199,9 @@ add_step (Builder *self, TallyPastStep *step)
                               tally_json_get_int (self->heading, "n_steps") + 1);
 
   call = add_event (self, TALLY_EVENT_CALL,
-             tally_json_new ("s:code", self->prelude->str, "b:midway",
-                             tally_json_get_boolean (step->state, "midway"), "a:copied",
-                             list_copied (self, step), NULL));
+                    tally_json_new ("s:code", self->prelude->str, "b:midway",
+                                    tally_json_get_boolean (step->state, "midway"), "a:copied",
+                                    list_copied (self, step), NULL));
   tally_lookups_describe (self->lookups, step, call);
   g_string_truncate (self->prelude, 0);
 }
@@ -251,7 +251,11 @@ build (TallyConversation *conversation)
   g_autoptr (TallyLookups) lookups = tally_lookups_new (conversation, numbers);
   JsonObject *own = find_own_method (conversation);
   Builder builder = {
-    .new_code = new_code, .in_force = in_force, .prelude = prelude, .numbers = numbers, .lookups = lookups,
+    .new_code = new_code,
+    .in_force = in_force,
+    .prelude = prelude,
+    .numbers = numbers,
+    .lookups = lookups,
   };
 
   for (guint i = 0; i < steps->len; i++)

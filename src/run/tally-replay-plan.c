@@ -298,10 +298,10 @@ new_call (Planner *self, JsonObject *call, guint number)
                               "what it left. Only its start is repeated, so check their results."),
                            number);
 
-  event = tally_event_new (TALLY_EVENT_CALL, "s:id", id, "s:tool", TALLY_TOOL_RUN_PYTHON,
-                          "o:arguments",
-                          tally_json_new ("s:code", tally_json_get_string (call, "code"), NULL),
-                          "s:summary", summary, "b:repeated", TRUE, "a:copied", copied, NULL);
+  event =
+      tally_event_new (TALLY_EVENT_CALL, "s:id", id, "s:tool", TALLY_TOOL_RUN_PYTHON, "o:arguments",
+                       tally_json_new ("s:code", tally_json_get_string (call, "code"), NULL),
+                       "s:summary", summary, "b:repeated", TRUE, "a:copied", copied, NULL);
   tally_lookups_repeat (call, number, tally_event_get_fields (event), self->differences.warnings);
   return event;
 }

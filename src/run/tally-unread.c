@@ -32,10 +32,13 @@ get_read (TallyEvent *result)
 static gboolean
 has_typed_data (const Turn *turn, guint position, const char *code)
 {
-  JsonObject *result = position + 1 < turn->events->len ? tally_event_get_fields (turn->events->pdata[position + 1]) : NULL;
+  JsonObject *result = position + 1 < turn->events->len
+                           ? tally_event_get_fields (turn->events->pdata[position + 1])
+                           : NULL;
   gboolean read_reply = tally_json_get_length (tally_json_get_array (result, "replies_read")) > 0;
 
-  return *code != '\0' && g_regex_match_simple (read_reply ? LIST_OF_LITERALS : TYPED_DATA, code, 0, 0);
+  return *code != '\0'
+         && g_regex_match_simple (read_reply ? LIST_OF_LITERALS : TYPED_DATA, code, 0, 0);
 }
 
 static void

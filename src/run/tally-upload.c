@@ -73,8 +73,7 @@ begin_fields (TallyUpload *self, TallyConversation *conversation)
     {
       g_autofree char *taken = g_strdup (self->name);
 
-      for (guint number = 2; tally_input_name_is_taken (conversation, self->name);
-           number++)
+      for (guint number = 2; tally_input_name_is_taken (conversation, self->name); number++)
         {
           g_free (self->name);
           self->name = tally_number_file_name (taken, number);

@@ -7,6 +7,7 @@
 #include "base/tally-sync.h"
 #include "base/tally-text.h"
 #include "core/tally-missed-calls.h"
+#include "core/tally-replies.h"
 #include "tools/tally-json-escapes.h"
 
 #include <glib/gi18n.h>
@@ -176,6 +177,10 @@ static char *
 choose_stem (TallyConversation *conversation, const char *start)
 {
   g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) replies = tally_replies_list (conversation, NULL);
+
+  for (guint i = 0; i < replies->len; i++)
+    add_stem (taken, tally_json_get_string (replies->pdata[i], "name"));
 
   for (guint i = 0; i < tally_conversation_get_length (conversation); i++)
     {
@@ -183,10 +188,8 @@ choose_stem (TallyConversation *conversation, const char *start)
       JsonObject *fields = tally_event_get_fields (event);
       JsonArray *former = tally_json_get_array (fields, "former_names");
 
-      add_stem (taken, tally_json_get_string (tally_event_get_kind (event) == TALLY_EVENT_ATTACHMENT
-                                                  ? fields
-                                                  : tally_json_get_object (fields, "input"),
-                                              "name"));
+      if (tally_event_get_kind (event) == TALLY_EVENT_ATTACHMENT)
+        add_stem (taken, tally_json_get_string (fields, "name"));
       for (guint j = 0; j < tally_json_get_length (former); j++)
         add_stem (taken, tally_json_get_string_at (former, j));
     }

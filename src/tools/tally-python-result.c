@@ -266,7 +266,8 @@ tally_python_result_new (TallyPythonStep *step)
   json_object_set_array_member (tally_event_get_fields (events->pdata[0]), "read",
                                 list_read (step, FALSE));
   if (g_hash_table_size (step->replies) > 0)
-    json_object_set_array_member (tally_event_get_fields (events->pdata[0]), "replies_read", list_read (step, TRUE));
+    json_object_set_array_member (tally_event_get_fields (events->pdata[0]), "replies_read",
+                                  list_read (step, TRUE));
   if (state != NULL)
     json_object_set_object_member (tally_event_get_fields (events->pdata[0]), "state", state);
   json_object_set_int_member (tally_event_get_fields (events->pdata[0]), "memory_mb",

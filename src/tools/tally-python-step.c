@@ -65,7 +65,8 @@ add_replies (TallyPythonStep *self, GPtrArray *replies)
       if (g_hash_table_contains (self->inputs, name))
         continue;
 
-      g_hash_table_insert (self->inputs, g_strdup (name), g_build_filename (self->folder, stored, NULL));
+      g_hash_table_insert (self->inputs, g_strdup (name),
+                           g_build_filename (self->folder, stored, NULL));
       g_hash_table_add (self->replies, g_strdup (name));
     }
 }
@@ -215,7 +216,8 @@ tally_python_step_new (TallyConversation *conversation,
 
 TallyPythonStep *
 tally_python_step_new_past (TallyPythonStep *pending,
-                            GPtrArray *attachments, GPtrArray *replies,
+                            GPtrArray *attachments,
+                            GPtrArray *replies,
                             TallyEvent *call,
                             const char *code)
 {

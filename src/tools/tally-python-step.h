@@ -46,7 +46,8 @@ TallyPythonStep *tally_python_step_new (TallyConversation *conversation,
 /* An earlier `call` again, with the `attachments` and `replies` that it had, as far as their files
  * are left. It has the folder, limits and interpreter of `pending`, and is not to be collected. */
 TallyPythonStep *tally_python_step_new_past (TallyPythonStep *pending,
-                                             GPtrArray *attachments, GPtrArray *replies,
+                                             GPtrArray *attachments,
+                                             GPtrArray *replies,
                                              TallyEvent *call,
                                              const char *code);
 

@@ -104,7 +104,8 @@ move_files (GTask *task)
 static TallyPythonStep *
 new_step (TallyRebuild *self, TallyPastStep *past, const char *code)
 {
-  return tally_python_step_new_past (self->pending, past->attachments, past->replies, past->call, code);
+  return tally_python_step_new_past (self->pending, past->attachments, past->replies, past->call,
+                                     code);
 }
 
 /* Takes over `variables`, which may be NULL for a step that has no record of them. */

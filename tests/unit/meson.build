@@ -11,7 +11,7 @@ test_env = environment({
 })
 
 # Each folder lists its programs in `programs`, and any files that they share in `support`.
-foreach folder : ['base', 'core', 'table', 'sandbox', 'net', 'model', 'store', 'export', 'run', 'ui']
+foreach folder : ['base', 'core', 'table', 'sandbox', 'net', 'model', 'tools', 'store', 'export', 'run', 'ui']
   support = []
   subdir(folder)
   foreach program : programs

@@ -1,0 +1,1 @@
+programs = ['mcp', 'mcp-reply']
