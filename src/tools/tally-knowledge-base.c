@@ -105,16 +105,44 @@ progress_cb (double fraction, gpointer user_data)
 }
 
 static void
-index_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+worked_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  TallyKnowledgeBase *self = source;
+  g_autoptr (GTask) task = user_data;
+  GError *error = NULL;
+  GPtrArray *events = g_task_propagate_pointer (G_TASK (result), &error);
+
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else if (events != NULL)
+    g_task_return_pointer (task, events, (GDestroyNotify) g_ptr_array_unref);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+/* The thread only borrows `task`: with the last reference, it would close the store as the program
+ * ends. */
+static void
+run_in_thread (GTask *task, GTaskThreadFunc function)
+{
+  g_autoptr (GTask) work =
+      g_task_new (NULL, g_task_get_cancellable (task), worked_cb, g_object_ref (task));
+
+  g_task_set_check_cancellable (work, FALSE);
+  g_task_set_task_data (work, task, NULL);
+  tally_run_in_thread (work, function);
+}
+
+static void
+index_in_thread (GTask *work, gpointer source, gpointer task, GCancellable *cancellable)
+{
+  TallyKnowledgeBase *self = g_task_get_source_object (task);
   TallyWatch watch = { cancellable, progress_cb, &(Progress){ task, -1 } };
   GError *error = NULL;
 
   /* A second start waits for the first, unless it is stopped. */
   while (!g_mutex_trylock (&self->indexing))
     {
-      if (g_task_return_error_if_cancelled (task))
+      if (g_task_return_error_if_cancelled (work))
         return;
       g_usleep (TURN_PAUSE_US);
     }
@@ -124,9 +152,9 @@ index_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
   g_mutex_unlock (&self->indexing);
 
   if (error != NULL)
-    g_task_return_error (task, error);
+    g_task_return_error (work, error);
   else
-    g_task_return_boolean (task, TRUE);
+    g_task_return_pointer (work, NULL, NULL);
 }
 
 /* Its lines are marked, so that a document cannot pass text off under another's citation. */
@@ -184,28 +212,28 @@ return_result (GTask *task, TallyEvent *result)
 }
 
 static void
-search_in_thread (GTask *task, gpointer source, gpointer query, GCancellable *cancellable)
+search_in_thread (GTask *work, gpointer source, gpointer task, GCancellable *cancellable)
 {
-  TallyKnowledgeBase *self = source;
+  TallyKnowledgeBase *self = g_task_get_source_object (task);
   TallyWatch watch = { cancellable, progress_cb, &(Progress){ task, -1 } };
   gint64 began_us = g_get_monotonic_time ();
   GError *error = NULL;
-  JsonArray *passages =
-      self->library.search (self->keeper, get_assets (self), query, &watch, &error);
+  JsonArray *passages = self->library.search (self->keeper, get_assets (self),
+                                              g_task_get_task_data (task), &watch, &error);
   g_autofree char *text = passages != NULL ? tell (passages) : NULL;
 
   if (passages != NULL)
-    return_result (task, tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_OK, "s:text",
+    return_result (work, tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_OK, "s:text",
                                           text, "a:passages", passages, "i:duration_ms",
                                           (g_get_monotonic_time () - began_us) / 1000, NULL));
   else if (g_cancellable_is_cancelled (cancellable))
     {
       g_error_free (error);
-      return_result (task, tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_STOPPED,
+      return_result (work, tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_STOPPED,
                                             "s:text", "The user stopped the search.", NULL));
     }
   else
-    g_task_return_error (task, error);
+    g_task_return_error (work, error);
 }
 
 static const TallyToolSpec *
@@ -271,7 +299,7 @@ start_async (TallyTool *tool,
   if (g_atomic_int_get (&TALLY_KNOWLEDGE_BASE (tool)->is_indexed))
     g_task_return_boolean (task, TRUE);
   else
-    tally_run_in_thread (task, index_in_thread);
+    run_in_thread (task, index_in_thread);
 }
 
 static void
@@ -296,7 +324,7 @@ call_async (TallyTool *tool,
     }
 
   tally_tool_report (tool, _ ("Searching the documents…"));
-  tally_run_in_thread (task, search_in_thread);
+  run_in_thread (task, search_in_thread);
 }
 
 static void

@@ -10,3 +10,4 @@ shared_module('bench-window-probe', 'window-probe.c',
   build_by_default: false,
 )
 executable('bench-check', 'check.c', dependencies: library_dep, build_by_default: false)
+executable('bench-knowledge', 'knowledge.c', dependencies: library_dep, build_by_default: false)

@@ -1,1 +1,1 @@
-programs = ['assets', 'history', 'store', 'test-storage']
+programs = ['assets', 'history', 'index', 'store', 'test-storage']
