@@ -56,6 +56,16 @@ def check_shape(value, shape):
     require(not report.has_errors(), report.generate_report())
 
 
+def check_steps(outcome):
+    """Checks the calls and results that --json printed against InvokeAgent's model."""
+    agents = loaders.Loader().load_service_model("bedrock-agent-runtime", "service-2")
+    shapes = model.ServiceModel(agents).shape_for("OrchestrationTrace").members
+    for name in ["invocationInput", "observation"]:
+        require(outcome.traces(name), f"there is no {name}")
+        for step in outcome.traces(name):
+            check_shape(step, shapes[name])
+
+
 def frame(name, payload):
     check_shape(payload, EVENTS[name])
     headers = {":event-type": name, ":content-type": "application/json", ":message-type": "event"}

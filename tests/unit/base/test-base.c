@@ -35,6 +35,9 @@ test_clip (void)
   assert_taken (tally_text_clip ("short", 10, "…"), "short");
   assert_taken (tally_text_clip ("1, 22, 333333, 4444, 5.5", 10, "…"), "1, 22, \n…\n5.5");
   assert_taken (tally_text_clip ("1, 2, 3333333, 4444, 55.5", 10, "…"), "1, 2, \n…\n");
+  assert_taken (tally_text_clip ("a 1,234,567 and 2.5e-7", 10, "…"), "a \n…\n");
+  assert_taken (tally_text_clip ("100,200,300,400,500,600,700,800,900,1", 10, "…"),
+                "100,200\n…\n,1");
 }
 
 static void
