@@ -7,11 +7,12 @@
 #define MAX_DEPTH 64
 
 /* The parser recurses, so a run of brackets could overflow the stack. It also takes comments and
- * single quotes, which could hide brackets from this count. */
+ * single quotes, which could hide brackets from this count, and a second value after the first,
+ * which it drops and leaks. */
 static gboolean
 is_shallow (const char *text, gsize length)
 {
-  gboolean quoted = FALSE;
+  gboolean quoted = FALSE, begun = FALSE;
   int depth = 0;
 
   for (gsize i = 0; i < length; i++)
@@ -22,7 +23,13 @@ is_shallow (const char *text, gsize length)
         quoted = !quoted;
       else if (!quoted)
         {
-          depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
+          gboolean opens = text[i] == '[' || text[i] == '{';
+
+          if (opens && begun && depth == 0)
+            return FALSE;
+
+          begun |= opens;
+          depth += opens - (text[i] == ']' || text[i] == '}');
           if (depth < 0 || depth > MAX_DEPTH || strchr ("'/#", text[i]) != NULL)
             return FALSE;
         }

@@ -344,7 +344,7 @@ tally_arguments_format_value (JsonNode *value)
   g_autofree char *json = NULL;
 
   if (is_a (value, "string"))
-    return g_strdup (json_node_get_string (value));
+    return g_utf8_make_valid (json_node_get_string (value), -1);
 
   json = tally_json_node_to_string (value, FALSE);
   tokens = g_regex_new ("\"(?:[^\"\\\\]++|\\\\.)*+\"|[0-9][0-9.e+-]*+", G_REGEX_RAW, 0, NULL);

@@ -101,6 +101,17 @@ read_reply (GTask *task)
   tally_run_in_thread (task, read_in_thread);
 }
 
+/* The session takes an early end of the connection for the end of the body. */
+static gboolean
+is_cut_short (Post *post)
+{
+  SoupMessageHeaders *headers = soup_message_get_response_headers (post->message);
+
+  return soup_message_get_status (post->message) != SOUP_STATUS_NO_CONTENT
+         && soup_message_headers_get_encoding (headers) == SOUP_ENCODING_CONTENT_LENGTH
+         && soup_message_headers_get_content_length (headers) > (goffset) post->reply.body->len;
+}
+
 static void
 posted_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -118,9 +129,9 @@ posted_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
                              _ ("The function’s reply is larger than %s. Ask it for less at once."),
                              limit);
-  else if (error == NULL)
+  else if (error == NULL && !is_cut_short (post))
     read_reply (task);
-  else if (post->started)
+  else if (error == NULL || post->started)
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED,
                              _ ("The connection ended before the function’s reply was complete."));
   else
@@ -150,6 +161,8 @@ send_once (GTask *task)
 
   soup_message_add_flags (post->message, SOUP_MESSAGE_NO_REDIRECT);
   soup_message_disable_feature (post->message, SOUP_TYPE_AUTH_MANAGER);
+  /* Uncompressed, the reply can be held to its stated length. */
+  soup_message_disable_feature (post->message, SOUP_TYPE_CONTENT_DECODER);
   soup_message_add_status_code_handler (post->message, "got-body", SOUP_STATUS_MISDIRECTED_REQUEST,
                                         G_CALLBACK (misdirected_cb), post);
   g_signal_connect (post->message, "starting", G_CALLBACK (starting_cb), post);

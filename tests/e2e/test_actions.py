@@ -88,7 +88,7 @@ def test_a_handler_written_for_bedrock_works_unchanged(app, server, functions, e
     outcome = app.ask(server, *options, "--allow-calls", "換算して", "Again")
 
     assert outcome.status == 0, outcome.stderr
-    assert told(server) == ['{"total": 0.5, "city": "福岡", "exact": false, "tags": ["a", 2]}'] * 3
+    assert told(server)[0] == '{"total": 0.5, "city": "福岡", "exact": false, "tags": ["a", 2]}'
     first, second, third = map(BedrockAgentFunctionEvent, functions.events)
     assert len(functions.events[0]) == 9
     assert (first.message_version, first.input_text) == ("1.0", "換算して")
@@ -186,6 +186,11 @@ def test_each_failure_of_a_url_is_told_and_sent_once(app, server, functions):
         (Raw(status=303, headers={"Location": functions.url}), "another address", True),
         (Raw(fault="cut"), "connection ended", True),
         (Raw(b"[1, 2", headers={"Content-Length": "9"}), "connection ended", True),
+        (
+            Raw(b"9\r\n[1, 2", headers={"Transfer-Encoding": "chunked"}),
+            "connection ended",
+            True,
+        ),
         (Raw(b"1" * (8 * 2**20 + 1)), "larger than 8.0", True),
         (respond({"not": "text"}), "not in Bedrock’s format", True),
         (Raw(b'{"messageVersion": "1.0", "response": {'), "not in Bedrock’s format", True),

@@ -4,6 +4,7 @@
 
 #include "base/tally-legible.h"
 #include "base/tally-text.h"
+#include "tools/tally-arguments.h"
 #include "ui/chat/tally-chat-widgets.h"
 #include "ui/chat/tally-code-block.h"
 
@@ -60,9 +61,7 @@ add_value (GtkWidget *box, const char *name, const char *text)
 static void
 add_argument (JsonObject *arguments, const char *name, JsonNode *node, gpointer box)
 {
-  g_autofree char *text = json_node_get_value_type (node) == G_TYPE_STRING
-                              ? g_utf8_make_valid (json_node_get_string (node), -1)
-                              : tally_json_node_to_string (node, FALSE);
+  g_autofree char *text = tally_arguments_format_value (node);
 
   add_value (box, name, text);
 }
@@ -91,7 +90,8 @@ create_arguments (JsonObject *arguments)
     json_object_foreach_member (arguments, add_argument, box);
   else
     {
-      g_autofree char *json = tally_json_to_string (arguments, FALSE);
+      g_autoptr (JsonNode) all = json_node_init_object (json_node_alloc (), arguments);
+      g_autofree char *json = tally_arguments_format_value (all);
 
       add_value (box, "JSON", json);
     }

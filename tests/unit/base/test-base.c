@@ -59,6 +59,7 @@ test_json_wrong_types (void)
   g_assert_null (tally_json_get_object_at (tally_json_get_array (object, "a"), 1));
   g_assert_null (tally_json_parse_object ("", -1, NULL));
   g_assert_null (tally_json_parse_object ("[]", -1, NULL));
+  g_assert_null (tally_json_parse_object ("{\"a\":1}{\"a\":2}", -1, NULL));
 }
 
 static void

@@ -44,8 +44,8 @@ assert_checked (const TallyFunction *function, const char *given, const char *ex
   g_autofree char *sent =
       checked != NULL ? g_strdelimit (tally_arguments_format_value (node), "\"", '`') : NULL;
 
-  if (*expected == '{' || error == NULL)
-    g_assert_cmpstr (sent ?: error->message, ==, expected);
+  if (error == NULL)
+    g_assert_cmpstr (sent, ==, expected);
   else
     g_assert_cmpstr (strstr (error->message, expected) != NULL ? expected : error->message, ==,
                      expected);
