@@ -28,7 +28,7 @@ is_shallow (const char *text, gsize length)
           if (opens && begun && depth == 0)
             return FALSE;
 
-          begun |= opens;
+          begun |= g_ascii_isgraph (text[i]);
           depth += opens - (text[i] == ']' || text[i] == '}');
           if (depth < 0 || depth > MAX_DEPTH || strchr ("'/#", text[i]) != NULL)
             return FALSE;
