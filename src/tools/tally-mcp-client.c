@@ -41,6 +41,7 @@ typedef struct
   JsonObject *params;
   /* Those looked up so far. */
   GPtrArray *secrets;
+  gboolean sent;
 } Errand;
 
 static void start_server (GTask *task);
@@ -81,6 +82,7 @@ send_request (GTask *task)
   TallyMcpClient *self = g_task_get_source_object (task);
   Errand *errand = g_task_get_task_data (task);
 
+  errand->sent = TRUE;
   if (self->stateless)
     json_object_set_object_member (
         errand->params, "_meta",
@@ -305,9 +307,22 @@ tally_mcp_client_request_async (TallyMcpClient *self,
 char *
 tally_mcp_client_request_finish (TallyMcpClient *self, GAsyncResult *result, GError **error)
 {
+  g_autoptr (GError) cause = NULL;
+  const Errand *errand;
+  char *response;
+
   g_return_val_if_fail (g_task_is_valid (result, self), NULL);
 
-  return g_task_propagate_pointer (G_TASK (result), error);
+  errand = g_task_get_task_data (G_TASK (result));
+  response = g_task_propagate_pointer (G_TASK (result), &cause);
+
+  /* A server that never started has done nothing. */
+  if (cause != NULL && !errand->sent && !g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED, cause->message);
+  else if (cause != NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
+
+  return response;
 }
 
 GStrv

@@ -7,6 +7,7 @@ import sys
 import pytest
 from support.app import ROOT, wait_until
 from support.function_server import ARN, RATE, FunctionServer, Raw, call, respond
+from support.office import pdf
 from support.scripted_server import Refusal, run, say
 
 POWERTOOLS = ROOT / "_build/powertools"
@@ -125,6 +126,39 @@ def test_json_has_bedrocks_shapes(app, server, functions, bedrock):
     replied, failed, _ = outcome.traces("observation")
     assert replied["actionGroupInvocationOutput"]["text"] == "150.2"
     assert "No such currency" in failed["repromptResponse"]["text"]
+
+
+def test_json_shows_a_search_as_a_lookup(app, server, bedrock):
+    app.write("travel.pdf", pdf("Welcome.", "Taxis are refunded up to 80 euros."))
+    server.play(call("search_documents", query="taxi"), call("search_documents"), say("Done."))
+
+    outcome = app.ask(server, *agent(app, documents=["travel.pdf"]), "?")
+
+    bedrock.check_steps(outcome)
+    assert outcome.traces("invocationInput")[0]["knowledgeBaseLookupInput"]["text"] == "taxi"
+    found, failed, _ = outcome.traces("observation")
+    [reference] = found["knowledgeBaseLookupOutput"]["retrievedReferences"]
+    assert reference["content"]["text"] == "Taxis are refunded up to 80 euros."
+    assert reference["location"]["customDocumentLocation"]["id"] == "travel.pdf"
+    assert reference["metadata"]["x-amz-bedrock-kb-document-page-number"] == 2
+    assert failed["repromptResponse"]["source"] == "KNOWLEDGE_BASE"
+
+
+def test_a_call_that_never_left_can_be_made_again(app, server, functions):
+    missing = {"mcp": {"command": str(app.home / "no-such-program")}}
+    other = functions.group(
+        RATE | {"name": "other"},
+        actionGroupName="other",
+        actionGroupExecutor=missing,
+        confirm=False,
+    )
+    functions.close()
+    server.play(*(call(name, currency="USD") for name in ["rate", "other"] * 2), say("Done."))
+
+    app.ask(server, *agent(app, functions.group(confirm=False), other), "?")
+
+    assert "Could not reach 127.0.0.1" in told(server)[0]
+    assert ["was not carried out" in result for result in told(server)] == [True] * 4
 
 
 def test_ask_declines_unless_allowed(app, server, functions):
