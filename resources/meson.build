@@ -10,7 +10,7 @@ resources = [
   ),
 ]
 
-foreach part : ['agents', 'chat', 'preview', 'tests', 'versions', 'window']
+foreach part : ['actions', 'agents', 'chat', 'preview', 'tests', 'versions', 'window']
   resources += gnome.compile_resources(part + '-resources', part / part + '.gresource.xml',
     source_dir: part,
     c_name: 'tally_' + part,

@@ -9,6 +9,8 @@
 
 #define MAX_TARGET_CHARS 4096
 #define MAX_WORDS 100
+/* All of it is shown to whoever is asked to accept it. */
+#define MAX_SERVER_BYTES (16 << 10)
 #define LAMBDA_ARN                                                                                 \
   "\\Aarn:aws[a-z-]*:lambda:[a-z0-9-]+:[0-9]{12}:function:[A-Za-z0-9_.-]+(:[A-Za-z0-9$_.-]+)?\\z"
 #define VARIABLE_NAME "\\A[A-Za-z_][A-Za-z0-9_]*\\z"
@@ -35,10 +37,9 @@ take_words (GStrv *place, GStrvBuilder *builder)
 static gboolean
 check_variable (const char *name, const char *path, const char *key, GError **error)
 {
-  return g_regex_match_simple (VARIABLE_NAME, name, 0, 0)
-         || tally_fields_refuse (
-             path, key,
-             _ ("Name each variable with English letters, digits and _, such as API_KEY."), error);
+  const char *fault = tally_action_variable_find_fault (name);
+
+  return fault == NULL || tally_fields_refuse (path, key, fault, error);
 }
 
 static gboolean
@@ -105,6 +106,11 @@ read_server (TallyActionGroup *self, JsonObject *executor, const char *path, GEr
 {
   JsonObject *server = tally_json_get_object (executor, "mcp");
   g_autofree char *place = tally_fields_dup_path (path, "mcp");
+  g_autofree char *whole = tally_json_to_string (executor, FALSE);
+
+  if (strlen (whole) > MAX_SERVER_BYTES)
+    return tally_fields_refuse (path, "mcp", _ ("Keep the command and its variables within 16 kB."),
+                                error);
 
   if (!tally_fields_check_object (
           server, place, (const char *const[]){ "command", "args", "env", "secrets", NULL }, error)
@@ -351,15 +357,28 @@ tally_action_target_find_fault (TallyExecutorKind kind, const char *target)
              : NULL;
 }
 
+const char *
+tally_action_variable_find_fault (const char *name)
+{
+  return g_regex_match_simple (VARIABLE_NAME, name, 0, 0)
+             ? NULL
+             : _ ("Name each variable with English letters, digits and _, such as API_KEY.");
+}
+
+char *
+tally_action_groups_dup_limits (void)
+{
+  return g_strdup_printf (_ ("An agent can have up to %u action groups, with %u functions in all."),
+                          TALLY_MAX_ACTION_GROUPS, TALLY_MAX_FUNCTIONS);
+}
+
 GPtrArray *
 tally_action_groups_read (JsonArray *list, GError **error)
 {
   g_autoptr (GPtrArray) groups =
       g_ptr_array_new_with_free_func ((GDestroyNotify) tally_action_group_free);
   g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autofree char *advice =
-      g_strdup_printf (_ ("An agent can have up to %u action groups, with %u functions in all."),
-                       TALLY_MAX_ACTION_GROUPS, TALLY_MAX_FUNCTIONS);
+  g_autofree char *advice = tally_action_groups_dup_limits ();
   guint n_functions = 0;
 
   for (guint i = 0; i < tally_json_get_length (list); i++)

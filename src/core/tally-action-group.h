@@ -54,6 +54,12 @@ JsonObject *tally_action_group_to_fields (const TallyActionGroup *self);
 /* NULL if `target` suits that kind of executor, and otherwise translated advice. */
 const char *tally_action_target_find_fault (TallyExecutorKind kind, const char *target);
 
+/* The same for the name of an MCP server's variable. */
+const char *tally_action_variable_find_fault (const char *name);
+
+/* A sentence on how many groups and functions an agent can have. */
+char *tally_action_groups_dup_limits (void);
+
 /* An agent's whole list, as TallyActionGroup, or NULL with an error. */
 GPtrArray *tally_action_groups_read (JsonArray *list, GError **error);
 

@@ -5,10 +5,9 @@
 #include "base/tally-files.h"
 #include "base/tally-sync.h"
 #include "base/tally-text.h"
-#include "model/tally-bedrock-endpoint.h"
-#include "net/tally-http.h"
 #include "run/tally-agent-file.h"
 #include "run/tally-file-places.h"
+#include "run/tally-key-filter.h"
 #include "store/tally-assets.h"
 
 #include <errno.h>
@@ -17,8 +16,6 @@
 
 /* It leaves room for a number. */
 #define MAX_NAME_BYTES 240
-/* The one part of a query that is known to be no key. Azure needs it. */
-#define VERSION_PATTERN "(?<=\\A|&)api-version=[0-9-]+(preview)?(?=&|\\z)"
 
 struct TallyAgentExport
 {
@@ -28,7 +25,7 @@ struct TallyAgentExport
   char *stem;
   char *name;
   char *text;
-  gboolean cuts_address;
+  gboolean cuts_address, cuts_groups;
   /* From the path of a stored file to its Copy. */
   GHashTable *copies;
   /* From each name in use, in folded case, to the last number that was tried for it. */
@@ -51,40 +48,6 @@ copy_free (gpointer data)
   g_object_unref (copy->source);
   g_free (copy->name);
   g_free (copy);
-}
-
-static char *
-dup_address_without_secrets (const char *address)
-{
-  g_autoptr (GUri) uri = tally_http_parse_url (address);
-  g_autoptr (GRegex) regex = g_regex_new (VERSION_PATTERN, G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *origin = NULL;
-  g_autofree char *query = NULL;
-
-  /* What is neither may be a key that was pasted into the wrong field. */
-  if (uri == NULL)
-    return g_strdup (tally_bedrock_is_region (address) ? address : "");
-
-  if (g_regex_match (regex, g_uri_get_query (uri) ?: "", 0, &match))
-    query = g_match_info_fetch (match, 0);
-  if (g_uri_get_userinfo (uri) == NULL && g_uri_get_fragment (uri) == NULL
-      && g_strcmp0 (query, g_uri_get_query (uri)) == 0)
-    return g_strdup (address);
-
-  origin = tally_http_dup_origin (uri);
-  return g_strconcat (origin, g_uri_get_path (uri), query != NULL ? "?" : NULL, query, NULL);
-}
-
-static void
-clean_address (TallyAgentExport *self, JsonObject *fields)
-{
-  g_autofree char *whole = g_strstrip (g_strdup (tally_json_get_string (fields, "modelEndpoint")));
-  g_autofree char *clean = dup_address_without_secrets (whole);
-
-  self->cuts_address = !g_str_equal (whole, clean);
-  json_object_set_string_member (fields, "modelEndpoint", clean);
-  json_object_remove_member (fields, "foreignEndpoint");
 }
 
 /* One that is not hidden, and that Windows can hold too. */
@@ -254,7 +217,8 @@ tally_agent_export_new (
     json_array_add_object_element (tally_json_get_array (fields, "tests"),
                                    tally_test_to_fields (tests->pdata[i]));
 
-  clean_address (self, fields);
+  self->cuts_address = tally_key_filter_clean_model (fields);
+  self->cuts_groups = tally_key_filter_clean_groups (fields);
   if (!tally_file_places_replace (fields, name_copy_cb, self, error))
     return NULL;
 
@@ -290,6 +254,12 @@ gboolean
 tally_agent_export_cuts_address (TallyAgentExport *self)
 {
   return self->cuts_address;
+}
+
+gboolean
+tally_agent_export_cuts_groups (TallyAgentExport *self)
+{
+  return self->cuts_groups;
 }
 
 GFile *

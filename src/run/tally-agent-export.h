@@ -18,6 +18,9 @@ gboolean tally_agent_export_needs_folder (TallyAgentExport *self);
 /* Whether a part of the model's address, which could be a key, is left out. */
 gboolean tally_agent_export_cuts_address (TallyAgentExport *self);
 
+/* The same for the addresses, arguments and variables of action groups. */
+gboolean tally_agent_export_cuts_groups (TallyAgentExport *self);
+
 /* If it needs a folder, it makes a new one inside `target`, with a number if the name is taken.
  * Otherwise `target` is the file, and is replaced. Either appears whole or not at all. It gives
  * what it made, blocks, and may be called from any thread. */

@@ -7,6 +7,7 @@
 #include "model/tally-presets.h"
 #include "net/tally-http.h"
 #include "run/tally-bedrock-agent.h"
+#include "run/tally-bedrock-groups.h"
 #include "run/tally-sheets.h"
 #include "table/tally-table.h"
 
@@ -194,7 +195,8 @@ tally_agent_file_read (const char *path, TallyAgentFileScope scope, GError **err
   self->fields = tally_bedrock_agent_is_in (fields)
                      ? tally_bedrock_agent_convert (fields, self->left_out, error)
                      : g_steal_pointer (&fields);
-  if (self->fields == NULL || !check_lengths (self->fields, error))
+  if (self->fields == NULL || !check_lengths (self->fields, error)
+      || !tally_bedrock_groups_convert (self->fields, self->left_out, error))
     return NULL;
 
   if (scope == TALLY_AGENT_FILE_AGENT_ONLY)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/tally-watch.h"
+#include "core/tally-action-group.h"
 #include "core/tally-test.h"
 #include "run/tally-file-sources.h"
 
@@ -17,6 +18,9 @@ typedef struct
   /* Otherwise the agent has the default model. */
   gboolean names_model;
   TallyFileSources *sources;
+  /* For each action group, whether the user has seen and accepted it. An import switches on those
+   * alone. */
+  gboolean accepted[TALLY_MAX_ACTION_GROUPS];
 
   /* Private */
   JsonObject *fields;

@@ -161,8 +161,15 @@ tally_bedrock_agent_convert (JsonObject *printed, GPtrArray *left_out, GError **
   if (!check_texts (agent, wrapper, error))
     return NULL;
 
-  g_ptr_array_add (left_out, g_strdup (_ ("Action groups and knowledge bases, which Bedrock does "
-                                          "not put into this file")));
+  /* The user may have added the groups, beside the object around the agent or inside it. */
+  if (wrapper != NULL && json_object_has_member (printed, "actionGroups"))
+    json_object_set_member (agent, "actionGroups",
+                            json_object_dup_member (printed, "actionGroups"));
+  g_ptr_array_add (left_out,
+                   g_strdup (json_object_has_member (agent, "actionGroups")
+                                 ? _ ("Knowledge bases, which Bedrock does not put into this file")
+                                 : _ ("Action groups and knowledge bases, which Bedrock does "
+                                      "not put into this file")));
   for (gsize i = 0; i < G_N_ELEMENTS (features); i++)
     {
       if (is_in_use (agent, features[i].field, features[i].unused)

@@ -3,6 +3,7 @@
 #include "run/tally-changes.h"
 
 #include "model/tally-model.h"
+#include "run/tally-action-words.h"
 
 #include <glib/gi18n.h>
 
@@ -147,6 +148,12 @@ describe_files (const GValue *value, const GValue *earlier)
   return g_string_free (text, FALSE);
 }
 
+static char *
+describe_groups (const GValue *value, const GValue *earlier)
+{
+  return tally_action_words_describe (g_value_get_boxed (value));
+}
+
 static const Field fields[] = {
   { N_ ("Name"), "name", describe_text },
   { N_ ("Description"), "description", describe_text },
@@ -158,6 +165,7 @@ static const Field fields[] = {
   { N_ ("Instructions"), "instruction", describe_text, .by_line = TRUE },
   { N_ ("Files"), "files", describe_files, .by_line = TRUE },
   { N_ ("Code Interpreter"), "code-interpreter", describe_switch },
+  { N_ ("Action groups"), "action-groups", describe_groups, .by_line = TRUE },
   { N_ ("May ask questions"), "user-input", describe_switch },
   { N_ ("How code is sent"), "call-style", describe_call_style },
   { N_ ("Step limit"), "max-steps", describe_count },

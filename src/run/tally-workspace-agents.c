@@ -3,6 +3,7 @@
 #include "run/tally-workspace-private.h"
 
 #include "base/tally-text.h"
+#include "run/tally-action-list.h"
 #include "run/tally-agents.h"
 #include "run/tally-starters.h"
 #include "store/tally-store-import.h"
@@ -110,6 +111,9 @@ tally_workspace_fit_import (TallyWorkspace *self, TallyAgentFile *file)
 gboolean
 tally_workspace_import_agent (TallyWorkspace *self, TallyAgentFile *file, GError **error)
 {
+  for (guint i = 0; i < tally_json_get_length (tally_agent_get_action_groups (file->agent)); i++)
+    tally_action_list_switch (file->agent, i, file->accepted[i]);
+
   return add_agent (self, file->agent, file->tests, tally_agent_get_name (file->agent), error);
 }
 

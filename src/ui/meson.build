@@ -29,6 +29,7 @@ ui_sources += files(
   'tally-window.c',
 )
 
+subdir('actions')
 subdir('agents')
 subdir('chat')
 subdir('preview')

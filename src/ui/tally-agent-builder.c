@@ -5,6 +5,7 @@
 
 #include "base/tally-files.h"
 #include "model/tally-model.h"
+#include "ui/actions/tally-action-groups-row.h"
 #include "ui/tests/tally-tests-row.h"
 #include "ui/versions/tally-versions-row.h"
 
@@ -21,6 +22,7 @@ struct _TallyAgentBuilder
   GtkWidget *description;
   AdwActionRow *model;
   TallyOwnFilesRow *files;
+  TallyActionGroupsRow *action_groups;
   TallyVersionsRow *versions;
   TallyTestsRow *tests;
   GtkTextBuffer *instruction;
@@ -153,6 +155,7 @@ tally_agent_builder_class_init (TallyAgentBuilderClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tally_agent_builder_dispose;
 
   g_type_ensure (TALLY_TYPE_OWN_FILES_ROW);
+  g_type_ensure (TALLY_TYPE_ACTION_GROUPS_ROW);
   g_type_ensure (TALLY_TYPE_VERSIONS_ROW);
   g_type_ensure (TALLY_TYPE_TESTS_ROW);
   gtk_widget_class_set_template_from_resource (widget_class, TALLY_RESOURCE_PATH
@@ -161,6 +164,7 @@ tally_agent_builder_class_init (TallyAgentBuilderClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, description);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, model);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, files);
+  gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, action_groups);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, versions);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, tests);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, instruction);
@@ -207,6 +211,7 @@ tally_agent_builder_set_workspace (TallyAgentBuilder *self, TallyWorkspace *work
                            G_CONNECT_SWAPPED);
   workspace_changed_cb (self);
   tally_own_files_row_set_workspace (self->files, workspace);
+  tally_action_groups_row_set_workspace (self->action_groups, workspace);
   tally_versions_row_set_workspace (self->versions, workspace);
   tally_tests_row_set_workspace (self->tests, workspace);
 }

@@ -99,6 +99,25 @@ tally_confirm_leaving (GtkWidget *widget,
   g_signal_connect_closure (dialog, "response::stop", closure, FALSE);
 }
 
+static void
+discard_cb (GtkWindow *self, const char *response, GtkWindow *dialog)
+{
+  /* In libadwaita 1.2, the dialog would go on using a parent that is gone. */
+  gtk_window_set_transient_for (dialog, NULL);
+  gtk_window_destroy (self);
+}
+
+void
+tally_confirm_discarding (GtkWindow *window, const char *heading)
+{
+  AdwMessageDialog *dialog = present_alert (GTK_WIDGET (window), heading, NULL, _ ("Keep editing"));
+
+  adw_message_dialog_add_response (dialog, "discard", _ ("Discard"));
+  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  g_signal_connect_object (dialog, "response::discard", G_CALLBACK (discard_cb), window,
+                           G_CONNECT_SWAPPED);
+}
+
 const TallyRemedyAction *
 tally_find_remedy_action (const char *remedy)
 {

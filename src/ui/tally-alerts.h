@@ -14,6 +14,9 @@ AdwMessageDialog *tally_alert_error (GtkWidget *widget, const char *heading, con
 
 void tally_alert_note (GtkWidget *widget, const char *heading, const char *text);
 
+/* Destroys `window` if the user agrees to lose what was typed into it. */
+void tally_confirm_discarding (GtkWindow *window, const char *heading);
+
 typedef void (*TallyLeaveFunc) (GtkWidget *widget, const char *argument);
 
 /* Calls `leave`, which is going to close `chat`: at once, or if that would stop a turn, when the

@@ -53,6 +53,7 @@ written_cb (GtkWindow *window, gpointer data, const GError *error)
   Exporting *self = data;
   g_autofree char *name = NULL;
   g_autofree char *text = NULL;
+  g_autoptr (GString) cuts = g_string_new (NULL);
 
   if (error != NULL)
     {
@@ -63,9 +64,17 @@ written_cb (GtkWindow *window, gpointer data, const GError *error)
   name = g_filename_display_basename (g_file_peek_path (self->made));
   text = g_strdup_printf (_ ("Exported as “%s”"), name);
   if (tally_agent_export_cuts_address (self->export))
-    tally_alert_note (GTK_WIDGET (window), text,
-                      _ ("A part of the model’s address was left out, because it could be a "
-                         "password or a key. Whoever imports the agent may have to enter it."));
+    g_string_append (cuts,
+                     _ ("A part of the model’s address was left out, because it could be a "
+                        "password or a key. Whoever imports the agent may have to enter it."));
+  if (tally_agent_export_cuts_groups (self->export))
+    g_string_append (g_string_append (cuts, cuts->len > 0 ? "\n\n" : ""),
+                     _ ("A part of an action group’s address, command or variables was left out, "
+                        "because it could be a password or a key. Whoever imports the agent may "
+                        "have to enter it."));
+
+  if (cuts->len > 0)
+    tally_alert_note (GTK_WIDGET (window), text, cuts->str);
   else
     tally_show_toast (GTK_WIDGET (tally_window_get_toast_overlay (TALLY_WINDOW (window))), text);
 }

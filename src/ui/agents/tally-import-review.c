@@ -6,6 +6,8 @@
 #include "model/tally-model.h"
 #include "model/tally-presets.h"
 #include "net/tally-http.h"
+#include "ui/actions/tally-action-review.h"
+#include "ui/actions/tally-form-rows.h"
 #include "ui/tally-rows.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +20,7 @@ typedef struct
 {
   AdwPreferencesPage *page;
   const char *title;
+  gboolean *accepted;
   AdwPreferencesGroup *group;
 } Section;
 
@@ -111,6 +114,34 @@ fill_model (Section *section, const TallyAgentFile *file)
 }
 
 static void
+accepted_cb (GtkSwitch *toggle, GParamSpec *pspec, gboolean *accepted)
+{
+  *accepted = gtk_switch_get_active (toggle);
+}
+
+static void
+fill_action_groups (Section *section, const TallyAgentFile *file)
+{
+  g_autoptr (GPtrArray) groups =
+      tally_action_groups_read (tally_agent_get_action_groups (file->agent), NULL);
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const TallyActionGroup *group = groups->pdata[i];
+      AdwPreferencesGroup *review = tally_action_review_new (group);
+      g_autofree char *title = g_strdup_printf (_ ("Accept “%s”"), group->name);
+      GtkSwitch *toggle;
+      GtkWidget *row = tally_form_switch_new (title, FALSE, &toggle);
+
+      adw_action_row_set_subtitle (ADW_ACTION_ROW (row),
+                                   _ ("Otherwise it is imported switched off"));
+      g_signal_connect (toggle, "notify::active", G_CALLBACK (accepted_cb), &section->accepted[i]);
+      adw_preferences_group_add (review, row);
+      adw_preferences_page_add (section->page, review);
+    }
+}
+
+static void
 fill_files (Section *section, const TallyAgentFile *file)
 {
   GPtrArray *sources = tally_file_sources_list (file->sources);
@@ -144,19 +175,18 @@ fill_left_out (Section *section, const TallyAgentFile *file)
 }
 
 void
-tally_import_review_fill (AdwPreferencesPage *page, const TallyAgentFile *file)
+tally_import_review_fill (AdwPreferencesPage *page, TallyAgentFile *file)
 {
   const struct
   {
     const char *title;
     void (*fill) (Section *section, const TallyAgentFile *file);
   } sections[] = {
-    { "", fill_agent },
-    { _ ("Model"), fill_model },
-    { _ ("Not carried over"), fill_left_out },
+    { "", fill_agent },          { _ ("Model"), fill_model },
+    { "", fill_action_groups },  { _ ("Not carried over"), fill_left_out },
     { _ ("Files"), fill_files },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
-    sections[i].fill (&(Section){ page, sections[i].title }, file);
+    sections[i].fill (&(Section){ page, sections[i].title, file->accepted }, file);
 }

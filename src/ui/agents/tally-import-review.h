@@ -4,5 +4,6 @@
 
 #include <adwaita.h>
 
-/* Adds a group to `page` for each part of what the file brings. */
-void tally_import_review_fill (AdwPreferencesPage *page, const TallyAgentFile *file);
+/* Adds a group to `page` for each part of what the file brings. Its switches set the file's
+ * `accepted`. */
+void tally_import_review_fill (AdwPreferencesPage *page, TallyAgentFile *file);

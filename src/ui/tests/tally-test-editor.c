@@ -179,32 +179,13 @@ save_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   gtk_window_close (GTK_WINDOW (self));
 }
 
-static void
-discard_cb (GtkWindow *self, const char *response, GtkWindow *dialog)
-{
-  /* In libadwaita 1.2, the dialog would go on using a parent that is gone. */
-  gtk_window_set_transient_for (dialog, NULL);
-  gtk_window_destroy (self);
-}
-
 static gboolean
 tally_test_editor_close_request (GtkWindow *window)
 {
-  AdwMessageDialog *dialog;
-
   if (!TALLY_TEST_EDITOR (window)->changed)
     return GDK_EVENT_PROPAGATE;
 
-  dialog = ADW_MESSAGE_DIALOG (
-      adw_message_dialog_new (window, _ ("Discard the changes to this test?"), NULL));
-  adw_message_dialog_add_responses (dialog, "close", _ ("Keep editing"), "discard", _ ("Discard"),
-                                    NULL);
-  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-  adw_message_dialog_set_default_response (dialog, "close");
-  g_signal_connect_object (dialog, "response::discard", G_CALLBACK (discard_cb), window,
-                           G_CONNECT_SWAPPED);
-  gtk_window_present (GTK_WINDOW (dialog));
-
+  tally_confirm_discarding (window, _ ("Discard the changes to this test?"));
   return GDK_EVENT_STOP;
 }
 

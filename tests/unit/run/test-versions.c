@@ -172,6 +172,8 @@ test_every_setting_is_compared (void)
   g_autoptr (TallyAgent) other = parse_agent (
       "'agentName': 'B', 'description': 'd', 'instruction': 'i', 'foundationModel': 'm.gguf',"
       "'codeInterpreter': false, 'userInput': false, 'callStyle': 'fenced', 'maxSteps': 3,"
+      "'actionGroups': [{'actionGroupName': 'g', 'actionGroupExecutor': {'url': 'http://h'},"
+      "'functionSchema': {}}],"
       "'stepTimeoutSeconds': 1, 'memoryMB': 600," FILES ("0"));
   guint n_settings;
   g_autofree GParamSpec **settings =

@@ -1,0 +1,16 @@
+ui_sources += files(
+  'tally-action-groups-row.c',
+  'tally-action-review.c',
+  'tally-argument-row.c',
+  'tally-executor-form.c',
+  'tally-form-rows.c',
+  'tally-form.c',
+  'tally-function-editor.c',
+  'tally-function-list.c',
+  'tally-group-editor.c',
+  'tally-progress-line.c',
+  'tally-secret-fields.c',
+  'tally-tool-list.c',
+  'tally-try-dialog.c',
+  'tally-variable-list.c',
+)
