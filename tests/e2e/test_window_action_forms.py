@@ -117,7 +117,9 @@ def test_import_accept_later_and_tick_tools(window, server, app, functions):
     window.wait_until_gone("Done")
     window.press("Use tools")
     window.wait_for_text("Runs without asking\nfirst\nAsks before each call\nbare")
-    assert not window.find_all("Use tools", lambda node: "checked" in states_of(node))
+    window.press("Cancel")
+    window.wait_until_gone("Use tools", lambda node: "checked" in states_of(node))
+    window.press("Use tools")
     window.press("Accept")
     window.wait_for_state("Use tools", "checked")
     group = prepared_groups(window, app)[1]

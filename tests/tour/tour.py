@@ -20,13 +20,14 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from action_forms import set_up_action_groups
 from story import PLOT_CODE, STORIES, WIDE_CODE, long_answer, report_highest
 from support.accessibility import unnamed_controls
 from support.app import PROGRAM, ROOT, App
 from support.desktop import Desktop
 from support.model_hub import ModelHub
 from support.scripted_server import MODEL, Refusal, ScriptedServer, run, say
-from support.window import Window
+from support.window import Window, states_of
 from testing import compare_versions
 
 SIZES = {"narrow": (360, 720), "full": (1910, 1070), "window": (1100, 780)}
@@ -43,6 +44,7 @@ DOCS_PICTURES = {
     "trace": "pictures/trace.png",
     "chart": "window.png",
     "versions": "pictures/versions.png",
+    "group": "pictures/action-group.png",
     "tests-grid": "pictures/tests.png",
     "tests-answers": "pictures/test-answers.png",
 }
@@ -78,6 +80,12 @@ class Tour:
 
     def resize(self):
         self.window.resize(*self.outer_size)
+
+    def show_builder(self):
+        """A narrow window has it folded away."""
+        name = self.say("Agent builder")
+        if not self.window.find_all(name, lambda node: states_of(node) & {"pressed", "checked"}):
+            self.press("Agent builder")
 
     def scroll(self, button):
         middle = (self.size[0] // 2, self.size[1] // 2)
@@ -151,8 +159,7 @@ class Tour:
 
     def publish_versions(self):
         window, story = self.window, self.story
-        if self.size == SIZES["narrow"]:
-            self.press("Agent builder")
+        self.show_builder()
         for number, (note, instructions) in enumerate(story["versions"], 1):
             window.set_text(self.say("Instructions"), instructions)
             window.set_text(self.say("Description"), note)
@@ -250,6 +257,7 @@ def take(desktop, variant, folder, whole=True):
         if whole:
             tour.meet_the_rest()
             tour.import_an_agent()
+        set_up_action_groups(tour)
     finally:
         print(*tour.faults, sep="\n")
         for part in (window, hub, server, app):

@@ -50,6 +50,8 @@ typedef struct
   gboolean replaces;
 } Offer;
 
+static void update (TallyActionGroupsRow *self);
+
 static TallyAgent *
 get_draft (TallyActionGroupsRow *self)
 {
@@ -103,6 +105,13 @@ find_position (TallyActionGroupsRow *self, GtkWidget *control)
   return position;
 }
 
+static gboolean
+declined_cb (TallyActionGroupsRow *self)
+{
+  update (self);
+  return GDK_EVENT_PROPAGATE;
+}
+
 /* A group that is off may have come from a file, and never been accepted. */
 static void
 toggled_cb (GtkSwitch *toggle, GParamSpec *pspec, TallyActionGroupsRow *self)
@@ -119,9 +128,10 @@ toggled_cb (GtkSwitch *toggle, GParamSpec *pspec, TallyActionGroupsRow *self)
       return;
     }
 
-  gtk_switch_set_active (toggle, FALSE);
   group->enabled = TRUE;
   review = tally_action_review_ask (GTK_WIDGET (self), group, _ ("Switch on?"), _ ("Accept"));
+  g_signal_connect_object (review, "close-request", G_CALLBACK (declined_cb), self,
+                           G_CONNECT_SWAPPED);
   connect_offer (review, "accepted",
                  (Offer){ self, NULL, g_steal_pointer (&group), position, TRUE });
 }
