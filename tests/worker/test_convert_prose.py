@@ -188,6 +188,22 @@ def test_pdf_hyphens_go_unless_the_word_has_one(read_layout):
     )
 
 
+def test_pdf_articles_are_prose_and_dotted_lines_are_rows(read_layout):
+    page = "第1条   従業員が業務のために国内へ出張する場\n合に支給する。\n"
+    page += f"定期代{'.' * 50}91\n5.2 日当"
+    assert read_layout(page)[0][2] == (
+        "第1条 従業員が業務のために国内へ出張する場合に支給する。\n定期代 … 91\n5.2 日当"
+    )
+
+
+def test_pdf_written_downwards_is_read_in_the_order_of_writing(read, monkeypatch):
+    text = "宿泊費は一泊につき五千円まで支給する。" * 3
+    outputs = {"-layout": "\n".join(" ".join(text[row::10]) for row in range(10))}
+    outputs["-raw"] = "\n".join(text)
+    monkeypatch.setattr(pdf_reader, "run", lambda _, option, *rest: outputs.get(option, "Pages: 1"))
+    assert read("paged", "%PDF-") == [(1, "", text)]
+
+
 def test_columns_of_prose_are_told_from_a_table():
     assert pdf_reader.is_in_columns(f"{'some words ' * 4}    {'more words ' * 4}\n" * 20)
     assert not pdf_reader.is_in_columns(f"Term      {'what it means ' * 4}\n" * 20)

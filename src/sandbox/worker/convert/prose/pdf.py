@@ -12,7 +12,7 @@ from ..job import Job, Refusal, runs
 from .cutting import TARGET_SIZE, find_sentence_end, measure
 from .flow import UNSPACED
 from .passages import Passages
-from .text import ROW
+from .text import MARKER, ROW
 
 PAGES_AT_ONCE = 200
 READING_SHARE = 0.8
@@ -26,7 +26,9 @@ LEAST_COLUMN_LINES = 6
 WIDE = re.compile(f"[{UNSPACED}]")
 GAP = re.compile(r" {3,}")
 ENDED = re.compile(r"[.!?:。．！？：][\"'”’)」』）]*$")
-ITEM = re.compile(r"[•●■◆・※*\-–①-⑳]|[(（]?\w{1,2}[)）]|\d{1,2}[.．](?!\d)|第\w{1,4}[条項]\s")
+ITEM = re.compile(MARKER)
+LEADER = re.compile(r"(?: ?[.…・]){5,}+")
+BESIDE_WIDE = re.compile(f"(?<=[{UNSPACED}])\n|\n(?=[{UNSPACED}])")
 HEADING = re.compile(
     r"(?:第\s?[\d一二三四五六七八九十百]+\s?[編章節]\s"
     r"|(?:Chapter|Section|Article|Part) \d+[.:]? [A-Z]"
@@ -69,16 +71,33 @@ def get_width(text: str) -> int:
 
 
 def is_in_columns(page: str) -> bool:
-    """Prose side by side, or written downwards, makes no sense line by line."""
+    """Prose side by side makes no sense line by line."""
     lines = [GAP.split(line.strip()) for line in page.split("\n") if line.strip()]
     n_paired = sum(
         len(cells) > 1 and all(get_width(cell) >= LEAST_COLUMN_WIDTH for cell in cells)
         for cells in lines
     )
-    words = page.split()
-    n_lone = sum(len(word) == 1 and bool(WIDE.match(word)) for word in words)
-    is_paired = n_paired >= max(LEAST_COLUMN_LINES, len(lines) / 3)
-    return is_paired or n_lone > max(LEAST_WRAPPED_WIDTH, len(words) * FULL_LINE_SHARE)
+    return n_paired >= max(LEAST_COLUMN_LINES, len(lines) / 3)
+
+
+def is_written_downwards(page: str) -> bool:
+    """Then most characters stand alone in their lines."""
+    n_lone = sum(len(word) == 1 and bool(WIDE.match(word)) for word in page.split())
+    return n_lone > LEAST_WRAPPED_WIDTH and n_lone > len(WIDE.findall(page)) / 2
+
+
+def read_batch(job: Job, first: int, last: int) -> list[str]:
+    pages = read_range(job, first, last, "-layout")
+    in_order: list[str] = []
+    as_written: list[str] = []
+    for index, page in enumerate(pages):
+        if is_written_downwards(page):
+            as_written = as_written or read_range(job, first, last, "-raw")
+            pages[index] = BESIDE_WIDE.sub("", as_written[index])
+        elif is_in_columns(page):
+            in_order = in_order or read_range(job, first, last)
+            pages[index] = in_order[index]
+    return pages
 
 
 def read_pages(job: Job) -> list[str]:
@@ -90,12 +109,7 @@ def read_pages(job: Job) -> list[str]:
     pages: list[str] = []
     for first in range(1, n_pages + 1, PAGES_AT_ONCE):
         last = min(first + PAGES_AT_ONCE - 1, n_pages)
-        batch = read_range(job, first, last, "-layout")
-        if in_columns := [index for index, page in enumerate(batch) if is_in_columns(page)]:
-            in_order = read_range(job, first, last)
-            for index in in_columns:
-                batch[index] = in_order[index]
-        pages += batch
+        pages += read_batch(job, first, last)
         if sum(map(len, pages)) > limits.TEXT_BYTES:
             raise Refusal("size", limits.TEXT_BYTES)
         job.progress(READING_SHARE * last / n_pages)
@@ -124,22 +138,27 @@ class Typesetting:
         ):
             is_compound = f"{broken[1].lower()}-{rest[0]}" in self._compounds
             return (text if is_compound else text[:-1]) + line
+        if text[-1].isdigit() and line[0].isdigit():
+            return f"{text}\n{line}"
         return text + ("" if WIDE.match(text[-1]) or WIDE.match(line) else " ") + line
 
     def find_blocks(self, page: str) -> list[Block]:
-        lines = [line.rstrip() for line in textwrap.dedent(page).split("\n") if line.strip()]
-        widest = max((get_width(line) for line in lines if not ROW.match(line)), default=0)
-        full_width = max(LEAST_WRAPPED_WIDTH, widest * FULL_LINE_SHARE)
+        lines = [line.rstrip() for line in textwrap.dedent(page).strip("\n").split("\n")]
+        widths = [0 if ROW.match(line) else get_width(line.strip()) for line in lines]
+        full_width = max(LEAST_WRAPPED_WIDTH, max(widths) * FULL_LINE_SHARE)
         blocks: list[Block] = []
         for index, line in enumerate(lines):
-            text = " ".join(line.split())
-            is_full = get_width(line) >= full_width
+            if not (text := " ".join(line.split())):
+                continue
+            is_full = widths[index] >= full_width
             goes_on = is_full and not ENDED.search(text)
-            follows = bool(blocks) and blocks[-1].goes_on and not ITEM.match(text)
-            if ROW.match(line) and not HEADING.fullmatch(text):
-                blocks.append(Block("row", line))
-            elif index in (0, len(lines) - 1) and not is_full and blur(line) in self._margins:
-                blocks.append(Block("margin", text))
+            # Widely spaced lines come with empty ones between them.
+            is_apart = not lines[index - 1] and text[0].isupper()
+            follows = bool(blocks) and blocks[-1].goes_on and not (is_apart or ITEM.match(text))
+            if index in (0, len(lines) - 1) and not is_full and blur(line) in self._margins:
+                blocks.append(Block("margin", line))
+            elif not widths[index] and not HEADING.fullmatch(text):
+                blocks.append(Block("row", LEADER.sub(" … ", line)))
             elif follows:
                 blocks[-1] = Block("paragraph", self.join(blocks[-1].text, text), goes_on)
             elif HEADING.fullmatch(text) and get_width(text) < min(full_width, MAX_HEADING_WIDTH):
@@ -163,13 +182,14 @@ def add_page(passages: Passages, blocks: list[Block]) -> None:
     n_lines_since_row = 0
     for block in blocks:
         n_lines_since_row = 0 if block.kind == "row" else n_lines_since_row + 1
-        if block.kind == "row":
+        # A table's top that is on every page looks like a running head.
+        if block.kind == "row" or (block.kind == "margin" and ROW.match(block.text)):
             passages.row(block.text, header)
             header = header or block.text
         elif block.kind == "heading":
             passages.heading(1, block.text)
         else:
-            passages.paragraph(block.text)
+            passages.paragraph(block.text.strip())
         # One short line may be the rest of a cell.
         if n_lines_since_row > 1 or block.kind == "heading" or ENDED.search(block.text):
             header = header if block.kind == "row" else ""

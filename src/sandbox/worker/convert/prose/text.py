@@ -7,8 +7,10 @@ from ..job import Job, Part
 from .passages import Passages, extract
 
 BLANK_LINES = re.compile(r"\n\s*\n")
-# Two cells with a tab, a bar or a wide gap between them. A list's marker is no cell.
-ROW = re.compile(r"\s*+(?:(?:[•●・*\-–]|\(?\w{1,2}[.)])\s++)?+\S.*?(?:\t| {3}| \| )\s*+\S")
+# What starts an item of a list, or an article.
+MARKER = r"[•●■◆・※*\-–①-⑳]|[(（]?\w{1,2}[)）]|\d{1,2}[.．](?!\d)|第\w{1,4}[条項](?=\s)"
+# Two cells with a tab, a bar, a line of dots or a wide gap between them.
+ROW = re.compile(rf"\s*+(?:(?:{MARKER})\s++)?+\S.*?(?:\t| {{3}}| \| |(?: ?[.…・]){{5}})\s*+\S")
 
 
 def read_source(job: Job) -> str:
