@@ -25,14 +25,14 @@ def split_blocks(job: Job, text: str) -> Iterator[str]:
 
 
 def add_block(passages: Passages, block: str) -> None:
-    lines = block.strip("\n").split("\n")
+    lines = [line.rstrip() for line in block.strip("\n").split("\n")]
     if len(lines) < 3 or 2 * sum(bool(ROW.match(line)) for line in lines) <= len(lines):
         passages.paragraph(block)
         return
     header = ""
     for line in lines:
-        passages.row(line.rstrip(), header)
-        header = header or (line.rstrip() if ROW.match(line) else "")
+        passages.row(line, header)
+        header = header or (line if ROW.match(line) else "")
 
 
 def read(job: Job, passages: Passages) -> None:
