@@ -17,6 +17,7 @@
     <file>tally-file-view.ui</file>
     <file>tally-markdown-view.ui</file>
     <file>tally-notice.ui</file>
+    <file>tally-passage-dialog.ui</file>
     <file>tally-question.ui</file>
     <file>tally-step.ui</file>
     <file>tally-table-actions.ui</file>

@@ -3,7 +3,9 @@
 #include "core/tally-answer.h"
 
 #include "base/tally-text.h"
+#include "core/tally-citations.h"
 #include "core/tally-claims.h"
+#include "core/tally-passages.h"
 
 #include <glib/gi18n.h>
 
@@ -16,10 +18,17 @@ get_verdicts (TallyEvent *answer, const char *field)
   return tally_json_get_object (tally_event_get_fields (answer), field);
 }
 
+static JsonObject *
+get_places (TallyEvent *answer)
+{
+  return tally_json_get_object (get_verdicts (answer, "citations"), "places");
+}
+
 static gboolean
 is_found (JsonObject *verdict)
 {
-  return json_object_has_member (verdict, "position");
+  return json_object_has_member (verdict, "position")
+         || json_object_has_member (verdict, "passages");
 }
 
 static char *
@@ -40,6 +49,9 @@ describe_place (JsonObject *verdict)
     return g_strdup_printf (_ ("Plotted by step %d"), step);
   if (g_str_equal (origin, TALLY_ORIGIN_TABLE))
     return g_strdup_printf (_ ("In a table from step %d"), step);
+  if (g_str_equal (origin, TALLY_ORIGIN_FUNCTION))
+    return g_strdup_printf (_ ("Returned by “%s” in step %d"),
+                            tally_json_get_string (verdict, "name"), step);
   if (g_str_equal (origin, TALLY_ORIGIN_ATTACHMENT))
     return g_strdup_printf (_ ("In what the model was shown of “%s”"),
                             tally_json_get_string (verdict, "name"));
@@ -59,12 +71,53 @@ describe_source (JsonObject *verdict)
                   : g_steal_pointer (&place);
 }
 
+static GArray *
+read_passages (JsonObject *verdict)
+{
+  JsonArray *stored = tally_json_get_array (verdict, "passages");
+  GArray *indices = tally_json_get_length (stored) > 0 ? g_array_new (0, 0, sizeof (guint)) : NULL;
+
+  for (guint i = 0; i < tally_json_get_length (stored); i++)
+    g_array_append_vals (indices, &(guint){ json_array_get_int_element (stored, i) }, 1);
+
+  return indices;
+}
+
 static void
-mark_number (TallySpan *span, JsonObject *verdict)
+mark_citation_cb (TallySpan *span, const TallyCitation *citation, gpointer answer)
+{
+  g_autofree char *key = tally_citation_dup_key (citation);
+  JsonObject *verdict = tally_json_get_object (get_places (answer), key);
+
+  if (verdict == NULL)
+    return;
+
+  span->passages = read_passages (verdict);
+  span->mark = span->passages != NULL ? TALLY_MARK_CITED : TALLY_MARK_NOT_FOUND;
+  span->note = g_strdup (span->passages != NULL ? _ ("Show the passage")
+                                                : _ ("No search gave the agent this passage"));
+}
+
+static char *
+describe_passage (TallyEvent *answer, guint index)
+{
+  g_autofree char *place = tally_passage_dup_place (
+      tally_json_get_object_at (tally_answer_get_passages (answer), index));
+
+  /* Translators: %s is a document, and perhaps a page. */
+  return g_strdup_printf (_ ("Stated in %s"), place);
+}
+
+static void
+mark_number (TallySpan *span, TallyEvent *answer, JsonObject *verdict)
 {
   span->mark = is_found (verdict) ? TALLY_MARK_SOURCED : TALLY_MARK_NOT_FOUND;
-  span->note =
-      is_found (verdict) ? describe_source (verdict) : g_strdup (_ ("Not found in any output"));
+  span->passages = read_passages (verdict);
+  if (span->passages != NULL)
+    span->note = describe_passage (answer, g_array_index (span->passages, guint, 0));
+  else
+    span->note =
+        is_found (verdict) ? describe_source (verdict) : g_strdup (_ ("Not found in any output"));
   span->position = tally_json_get_int (verdict, "position");
   span->line = tally_json_get_int (verdict, "line");
 }
@@ -92,7 +145,7 @@ mark_piece (TallySpan *piece, TallyEvent *answer, const TallyClaim *claim, gbool
 
   if (number != NULL && (!is_found (number) || (link == NULL && piece->address == NULL)))
     {
-      mark_number (piece, number);
+      mark_number (piece, answer, number);
       piece->continues = continues;
     }
   else if (link != NULL)
@@ -116,6 +169,13 @@ mark_spans_cb (GPtrArray **spans, GArray *claims, gpointer answer)
       const TallySpan *span = whole->pdata[i];
       gsize start = offset, end = offset + strlen (span->text);
 
+      if (span->style & TALLY_STYLE_CITATION)
+        {
+          g_ptr_array_add (*spans, whole->pdata[i]);
+          whole->pdata[i] = NULL;
+          offset = end;
+        }
+
       while (offset < end)
         {
           TallyClaim *claim = next < claims->len ? &g_array_index (claims, TallyClaim, next) : NULL;
@@ -135,6 +195,7 @@ tally_answer_parse (TallyEvent *answer, gssize length)
 {
   GPtrArray *blocks = tally_markdown_parse (tally_event_get_string (answer, "text"), length);
 
+  tally_citations_foreach (blocks, tally_answer_get_documents (answer), mark_citation_cb, answer);
   tally_claims_foreach (blocks, mark_spans_cb, answer);
 
   return blocks;
@@ -212,6 +273,7 @@ tally_answer_list_findings (TallyEvent *answer)
 {
   GPtrArray *findings = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree char *numbers = tally_answer_dup_unfound (answer);
+  g_autofree char *places = join_unfound (get_places (answer), "text");
   g_autofree char *files = join_unfound (get_verdicts (answer, "links"), "name");
   g_autofree char *unread = join_unread (answer);
 
@@ -219,6 +281,10 @@ tally_answer_list_findings (TallyEvent *answer)
     add_finding (
         findings, TALLY_NOTICE_UNSUPPORTED_NUMBER,
         g_strdup_printf (_ ("Stated in the answer, but not found in any output: %s"), numbers));
+  if (places != NULL)
+    add_finding (findings, TALLY_NOTICE_UNSUPPORTED_CITATION,
+                 g_strdup_printf (_ ("Cited in the answer, but no search gave it to the agent: %s"),
+                                  places));
   if (files != NULL)
     add_finding (findings, TALLY_NOTICE_MISSING_FILE,
                  g_strdup_printf (_ ("Linked in the answer, but not created: %s"), files));

@@ -3,13 +3,16 @@
 #include "core/tally-event.h"
 #include "core/tally-markdown.h"
 
-/* An answer or a draft with the verdicts of its check, as every view shows them. They are stored in
- * three fields:
+/* An answer or a draft with the verdicts of its check, as every view shows them. Its fields:
  *
- *   numbers  by a claim's key: text and, if it was found, origin (a TALLY_ORIGIN_*), position,
- * line, name (of a file), step and turn (from 1; turn only if it is an earlier one) links    by a
- * link's target: name and, if a step made that file, position unread   the names of the attachments
- * that it is about, but that no step read
+ * - numbers, by a claim's key: text and, if it was found, origin (a TALLY_ORIGIN_*), position, line
+ *   (or which of a search's passages), name (of a file or function), passages (as below), step and
+ *   turn (from 1; turn only if it is an earlier one).
+ * - links, by a link's target: name and, if a step made that file, position.
+ * - unread: the names of the attachments that it is about, but that no step read.
+ * - citations, if it has any or a search came before: documents, passages and only_read (which
+ *   tally-passages.h reads); places, by a citation's key: text and, if all of it was retrieved,
+ *   passages (indices into the answer's).
  */
 
 #define TALLY_ORIGIN_OUTPUT "output"
@@ -18,9 +21,14 @@
 #define TALLY_ORIGIN_CODE "code"
 #define TALLY_ORIGIN_CHART "chart"
 #define TALLY_ORIGIN_TABLE "table"
+#define TALLY_ORIGIN_FUNCTION "function"
+#define TALLY_ORIGIN_PASSAGE "passage"
 #define TALLY_ORIGIN_ATTACHMENT "attachment"
 #define TALLY_ORIGIN_QUESTION "question"
 #define TALLY_ORIGIN_INSTRUCTIONS "instructions"
+
+/* The kind of a finding. */
+#define TALLY_NOTICE_UNSUPPORTED_CITATION "unsupported-citation"
 
 /* A view puts this after a number that was not found, and shows the findings, which explain it. */
 #define TALLY_NOT_FOUND_SIGN "⚠\ufe0e"
@@ -30,7 +38,8 @@
 GPtrArray *tally_answer_parse (TallyEvent *answer, gssize length);
 
 /* What the reader must be told along with the answer, as notice events that are in no conversation:
- * at most one each of unsupported-number, missing-file and attachment-unread. */
+ * at most one each of unsupported-number, unsupported-citation, missing-file and attachment-unread.
+ */
 GPtrArray *tally_answer_list_findings (TallyEvent *answer);
 
 /* Its numbers that were not found, as written and joined for a sentence; NULL if there are none. */

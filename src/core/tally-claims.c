@@ -141,6 +141,9 @@ may_hold_claims (const TallySpan *span)
 {
   TallyNumeral numeral;
 
+  if (span->style & TALLY_STYLE_CITATION)
+    return FALSE;
+
   return !(span->style & TALLY_STYLE_CODE)
          || (tally_numeral_find (span->text, span->text, TALLY_WRITING_PROSE, &numeral)
              && numeral.start == span->text && *numeral.end == '\0');

@@ -37,10 +37,14 @@ span_free (gpointer data)
 {
   TallySpan *span = data;
 
+  if (span == NULL)
+    return;
+
   g_free (span->text);
   g_free (span->address);
   g_free (span->target);
   g_free (span->note);
+  g_clear_pointer (&span->passages, g_array_unref);
   g_free (span);
 }
 

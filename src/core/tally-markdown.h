@@ -13,6 +13,8 @@ typedef enum
   TALLY_STYLE_CODE = 1 << 3,
   /* The description of an image. */
   TALLY_STYLE_IMAGE = 1 << 4,
+  /* See tally-citations.h. */
+  TALLY_STYLE_CITATION = 1 << 5,
 } TallyStyle;
 
 /* What the check of an answer found; see tally-answer.h. */
@@ -22,6 +24,8 @@ typedef enum
   /* A number, and whether anything that the model was given holds it. */
   TALLY_MARK_SOURCED,
   TALLY_MARK_NOT_FOUND,
+  /* A citation of what was retrieved. Any other is not found, like a number. */
+  TALLY_MARK_CITED,
   /* A link to a file, and whether a step made it. */
   TALLY_MARK_FILE,
   TALLY_MARK_MISSING_FILE,
@@ -46,6 +50,8 @@ typedef struct
    * event as a whole; a position of -1 is the agent's instructions. */
   int position;
   guint line;
+  /* Of guint: where its passages are in tally_answer_get_passages(); NULL if it has none. */
+  GArray *passages;
 } TallySpan;
 
 typedef enum

@@ -4,6 +4,7 @@
 
 #include "base/tally-text.h"
 #include "core/tally-answer.h"
+#include "core/tally-passages.h"
 
 #include <glib/gi18n.h>
 
@@ -166,6 +167,24 @@ tally_parts_add_prose (GPtrArray *parts, GPtrArray *blocks)
       spell_out (block->spans);
       for (guint j = 0; block->cells != NULL && j < block->cells->len; j++)
         spell_out (block->cells->pdata[j]);
+    }
+}
+
+void
+tally_parts_add_passages (GPtrArray *parts, TallyEvent *answer)
+{
+  JsonArray *passages = tally_answer_get_passages (answer);
+
+  if (passages != NULL)
+    add (parts, TALLY_PART_CAPTION, tally_answer_get_passages_heading (answer));
+
+  for (guint i = 0; i < tally_json_get_length (passages); i++)
+    {
+      JsonObject *passage = tally_json_get_object_at (passages, i);
+      g_autofree char *title = tally_passage_dup_title (passage);
+
+      take_text (parts, TALLY_PART_NOTE,
+                 g_strjoin ("\n", title, tally_json_get_string (passage, "text"), NULL));
     }
 }
 

@@ -13,6 +13,9 @@ void tally_parts_add_listing (GPtrArray *parts, const char *label, const char *t
 /* Takes over `blocks`. */
 void tally_parts_add_prose (GPtrArray *parts, GPtrArray *blocks);
 
+/* The passages behind an answer, if it has any. */
+void tally_parts_add_passages (GPtrArray *parts, TallyEvent *answer);
+
 /* With the notes and warnings of its tables. */
 void tally_parts_add_attachment (GPtrArray *parts, TallyEvent *attachment);
 

@@ -185,6 +185,7 @@ read_answer (Reader *self, TallyEvent *answer)
   for (guint i = 0; i < findings->len; i++)
     tally_parts_add_text (self->turn->outcome, TALLY_PART_WARNING,
                           tally_event_get_string (findings->pdata[i], "text"));
+  tally_parts_add_passages (self->turn->outcome, answer);
   if (credit != NULL)
     tally_parts_add_text (self->turn->outcome, TALLY_PART_CAPTION, credit);
 }

@@ -3,6 +3,7 @@
 #include "run/tally-check.h"
 
 #include "base/tally-background.h"
+#include "run/tally-citation-check.h"
 #include "run/tally-sources.h"
 #include "run/tally-unread.h"
 
@@ -24,6 +25,7 @@ typedef struct
   char *text;
 
   TallySources *sources;
+  TallyCitationCheck *citations;
   /* The numbers, as written, that an earlier answer or draft had no source for. */
   GHashTable *challenged;
   /* The position of the latest file of each name. */
@@ -38,6 +40,7 @@ check_free (gpointer data)
   Check *self = data;
 
   g_clear_pointer (&self->sources, tally_sources_free);
+  g_clear_pointer (&self->citations, tally_citation_check_free);
   g_hash_table_unref (self->challenged);
   g_hash_table_unref (self->files);
   g_ptr_array_unref (self->events);
@@ -129,22 +132,29 @@ judge_bare_paths (Check *self, GPtrArray *spans)
 }
 
 static void
+judge_claim (Check *self, const TallyClaim *claim)
+{
+  JsonObject *verdict;
+
+  if (json_object_has_member (self->numbers, claim->key))
+    return;
+  if (self->sources == NULL)
+    self->sources = tally_sources_new (self->events, self->folder, self->instructions,
+                                       tally_citation_check_get_cited (self->citations));
+
+  verdict = tally_sources_judge (self->sources, claim,
+                                 g_hash_table_contains (self->challenged, claim->text));
+  tally_citation_check_add_number (self->citations, verdict);
+  json_object_set_object_member (self->numbers, claim->key, verdict);
+}
+
+static void
 judge_cb (GPtrArray **spans, GArray *claims, gpointer user_data)
 {
   Check *self = user_data;
 
   for (guint i = 0; i < claims->len; i++)
-    {
-      const TallyClaim *claim = &g_array_index (claims, TallyClaim, i);
-
-      if (self->sources == NULL)
-        self->sources = tally_sources_new (self->events, self->folder, self->instructions);
-      if (!json_object_has_member (self->numbers, claim->key))
-        json_object_set_object_member (
-            self->numbers, claim->key,
-            tally_sources_judge (self->sources, claim,
-                                 g_hash_table_contains (self->challenged, claim->text)));
-    }
+    judge_claim (self, &g_array_index (claims, TallyClaim, i));
 
   for (guint i = 0; spans != NULL && i < (*spans)->len; i++)
     {
@@ -166,12 +176,13 @@ check_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable 
   g_autoptr (JsonObject) fields = NULL;
 
   survey (self);
+  self->citations = tally_citation_check_new (self->events, blocks);
   tally_claims_foreach (blocks, judge_cb, self);
   fields = tally_json_new ("s:text", self->text, "o:numbers", json_object_ref (self->numbers),
                            "o:links", json_object_ref (self->links), "a:unread",
                            tally_list_unread (self->events, self->attachments, self->text,
                                               json_object_get_size (self->numbers) > 0),
-                           NULL);
+                           "o:citations", tally_citation_check_finish (self->citations), NULL);
 
   g_task_return_pointer (task, g_steal_pointer (&fields), (GDestroyNotify) json_object_unref);
 }

@@ -4,8 +4,11 @@
 
 #include "base/tally-text.h"
 #include "core/tally-answer.h"
+#include "core/tally-tool-spec.h"
 #include "run/tally-literals.h"
 #include "run/tally-number-index.h"
+#include "run/tally-source-texts.h"
+#include "run/tally-typed.h"
 
 #include <gio/gio.h>
 
@@ -15,7 +18,6 @@
 /* Among more values than this, some would round to any number at all. */
 #define CROWD_CELLS 1000
 #define MAX_CODE_LINE_BYTES 2000
-#define DIGITS "0123456789"
 
 /* Comments, and what only shapes a chart or a printout. */
 #define IDLE_CODE                                                                                  \
@@ -27,7 +29,9 @@ enum
 {
   COST_OUTPUT = 0,
   COST_TABLE = 2,
+  COST_CITED_PASSAGE = 3,
   COST_QUESTION = 4,
+  COST_PASSAGE = 5,
   COST_ATTACHMENT = 7,
   COST_INSTRUCTIONS = 8,
   COST_ECHO = 10,
@@ -46,6 +50,7 @@ typedef struct
 struct _TallySources
 {
   GPtrArray *events;
+  GHashTable *cited;
   Place *places;
   guint n_turns;
   TallyNumberIndex *index;
@@ -60,56 +65,9 @@ typedef struct
   TallyWriting writing;
   /* Its lines are those that the user sees. */
   gboolean has_lines;
-  /* The TallyLiteralRole of each value that the code may have printed as typed, or NULL. */
+  /* What the call may have given back as it was typed (see tally-typed.h), or NULL. */
   GHashTable *literals;
 } Text;
-
-static gboolean
-is_in_name (const char *line, const TallyNumeral *numeral)
-{
-  return numeral->start > line
-         && (g_ascii_isalpha (numeral->start[-1]) || numeral->start[-1] == '_');
-}
-
-/* int64, float32, datetime64. */
-static gboolean
-is_type_name (const char *line, const TallyNumeral *numeral)
-{
-  return is_in_name (line, numeral) && numeral->start[-1] != '_'
-         && (numeral->readings[0].value == 64 || numeral->readings[0].value == 32)
-         && strchr ("te", numeral->start[-1]) != NULL;
-}
-
-static gboolean
-is_join (const char *line, const char *p)
-{
-  return p > line && *p != '\0' && strchr ("-/:", *p) != NULL && g_ascii_isdigit (p[-1])
-         && g_ascii_isdigit (p[1]);
-}
-
-/* The parts of 2024-01-17 and 09:17:00 are no amounts, but the ends of 18-25 are. */
-static gboolean
-is_date_part (const char *line, const TallyNumeral *numeral)
-{
-  const char *before = numeral->start > line ? numeral->start - 1 : line;
-  const char *after = numeral->end;
-
-  if (!is_join (line, before))
-    return is_join (line, after) && is_join (line, after + 1 + strspn (after + 1, DIGITS));
-  if (is_join (line, after))
-    return TRUE;
-
-  for (before--; before > line && g_ascii_isdigit (*before);)
-    before--;
-
-  return is_join (line, before);
-}
-
-static gboolean
-is_row_label (const char *line, const TallyNumeral *numeral)
-{
-  return numeral->start == line && g_str_has_prefix (numeral->end, "  ");
-}
 
 static void
 add_value (TallySources *self, TallyOccurrence occurrence, double value, int extra_cost)
@@ -118,7 +76,9 @@ add_value (TallySources *self, TallyOccurrence occurrence, double value, int ext
   occurrence.cost += extra_cost;
   if (occurrence.position >= 0 && self->places[occurrence.position].step > 0
       && self->places[occurrence.position].turn < self->n_turns)
-    occurrence.cost += COST_EARLIER_TURN;
+    /* What a document says does not go out of date with the next question. */
+    occurrence.cost +=
+        g_str_equal (occurrence.origin, TALLY_ORIGIN_PASSAGE) ? 1 : COST_EARLIER_TURN;
 
   tally_number_index_add (self->index, &occurrence);
 }
@@ -129,22 +89,21 @@ add_numeral (TallySources *self, const Text *text, const char *line, const Tally
   TallyOccurrence occurrence = text->like;
   double sign = numeral->sign < 0 ? -1 : 1;
   double value = sign * numeral->readings[0].value;
-  gboolean in_date = is_date_part (line, numeral);
-  gpointer role = text->literals != NULL
-                      ? g_hash_table_lookup (text->literals, &numeral->readings[0].value)
-                      : NULL;
+  gboolean in_date = tally_source_is_date_part (line, numeral);
+  TallyLiteralRole role = tally_typed_get_role (text->literals, numeral->readings[0].value);
 
   /* Of a date only the year is kept, which an answer may word like an amount. */
-  if ((in_date && value < 1000) || is_type_name (line, numeral)
-      || GPOINTER_TO_INT (role) == TALLY_LITERAL_RESULT)
+  if ((in_date && value < 1000) || tally_source_is_type_name (line, numeral)
+      || role == TALLY_LITERAL_RESULT)
     return;
 
-  if (in_date || is_in_name (line, numeral) || is_row_label (line, numeral))
+  if (in_date || tally_source_is_in_name (line, numeral)
+      || tally_source_is_row_label (line, numeral))
     {
       occurrence.exact_only |= numeral->readings[0].step >= 1;
       occurrence.cost = COST_INCIDENTAL;
     }
-  if (role != NULL)
+  if (role == TALLY_LITERAL_SETTING)
     {
       occurrence.typed = TRUE;
       occurrence.origin = TALLY_ORIGIN_ECHO;
@@ -158,18 +117,6 @@ add_numeral (TallySources *self, const Text *text, const char *line, const Tally
     add_value (self, occurrence, value / numeral->scale, 1);
   if (text->writing == TALLY_WRITING_PROSE && numeral->readings[1].step > 0)
     add_value (self, occurrence, sign * numeral->readings[1].value, 1);
-}
-
-/* Whether it has a comma that parts neither thousands nor words. */
-static gboolean
-may_be_csv (const char *line)
-{
-  for (const char *comma = strchr (line, ','); comma != NULL; comma = strchr (comma + 1, ','))
-    if (comma[1] != ' ' && comma[1] != '\0'
-        && (comma == line || !g_ascii_isdigit (comma[-1]) || strspn (comma + 1, DIGITS) != 3))
-      return TRUE;
-
-  return FALSE;
 }
 
 static void
@@ -192,8 +139,9 @@ add_text (TallySources *self, Text text, const char *content)
       text.like.line += text.has_lines;
       add_line (self, &text, line, text.writing);
       if (text.writing == TALLY_WRITING_PROSE
-          || (text.writing == TALLY_WRITING_OUTPUT && may_be_csv (line)))
-        add_line (self, &text, line, may_be_csv (line) ? TALLY_WRITING_CSV : TALLY_WRITING_OUTPUT);
+          || (text.writing == TALLY_WRITING_OUTPUT && tally_source_may_be_csv (line)))
+        add_line (self, &text, line,
+                  tally_source_may_be_csv (line) ? TALLY_WRITING_CSV : TALLY_WRITING_OUTPUT);
       if (text.writing != TALLY_WRITING_CSV)
         tally_number_index_add_scale (self->index, tally_numeral_find_heading_scale (line));
     }
@@ -206,13 +154,6 @@ is_divisor (const char *line, const char *operand)
     operand--;
 
   return operand > line && operand[-1] == '/';
-}
-
-static void
-note_literal (GHashTable *literals, const double *value, TallyLiteralRole role)
-{
-  if (role >= TALLY_LITERAL_SETTING && !g_hash_table_contains (literals, value))
-    g_hash_table_insert (literals, g_memdup2 (value, sizeof *value), GINT_TO_POINTER (role));
 }
 
 static void
@@ -231,8 +172,8 @@ add_code_line (TallySources *self,
       double *value = &numeral.readings[0].value;
       TallyLiteralRole role = tally_literals_get_role (reader, &numeral);
 
-      if (is_in_name (line, &numeral) || g_ascii_isalpha (*numeral.end)
-          || is_date_part (line, &numeral))
+      if (tally_source_is_in_name (line, &numeral) || g_ascii_isalpha (*numeral.end)
+          || tally_source_is_date_part (line, &numeral))
         continue;
 
       if (is_divisor (line, numeral.start))
@@ -241,7 +182,7 @@ add_code_line (TallySources *self,
       like.typed = role != TALLY_LITERAL_THRESHOLD;
       if (role != TALLY_LITERAL_RESULT)
         add_value (self, like, numeral.sign < 0 ? -*value : *value, 0);
-      note_literal (literals, value, role);
+      tally_typed_note (literals, *value, role);
     }
 
   /* As in print("Total: 1,200"). */
@@ -249,21 +190,18 @@ add_code_line (TallySources *self,
   for (const char *p = line; tally_numeral_find (line, p, TALLY_WRITING_OUTPUT, &numeral);
        p = numeral.end)
     if (memchr (numeral.start, ',', numeral.end - numeral.start) != NULL)
-      note_literal (literals, &numeral.readings[0].value,
-                    tally_literals_get_role (reader, &numeral));
+      tally_typed_note (literals, numeral.readings[0].value,
+                        tally_literals_get_role (reader, &numeral));
 }
 
 /* An answer may well say which threshold or share its code used. Gives the values typed in it. */
 static GHashTable *
 add_call (TallySources *self, int position)
 {
-  GHashTable *literals = g_hash_table_new_full (g_double_hash, g_double_equal, g_free, NULL);
+  GHashTable *literals = tally_typed_new ();
   JsonObject *arguments =
       tally_json_get_object (tally_event_get_fields (self->events->pdata[position]), "arguments");
-  const char *code = tally_json_get_string (arguments, "code");
-  gboolean is_code = *code != '\0' || arguments == NULL;
-  g_autofree char *copy =
-      is_code ? g_utf8_make_valid (code, -1) : tally_json_to_string (arguments, TRUE);
+  g_autofree char *copy = g_utf8_make_valid (tally_json_get_string (arguments, "code"), -1);
   g_autoptr (TallyLiterals) reader = tally_literals_new (copy);
   TallyOccurrence like = {
     .cost = COST_CODE, .exact_only = TRUE, .origin = TALLY_ORIGIN_CODE, .position = position
@@ -276,18 +214,51 @@ add_call (TallySources *self, int position)
           strlen (line) > MAX_CODE_LINE_BYTES
               ? NULL
               : g_regex_replace_literal (self->idle_code, line, -1, 0, " ", 0, NULL);
-      /* Whatever another tool is given is a parameter. */
-      g_autofree char *setting = is_code ? NULL : g_strconcat ("argument=", line, ",", NULL);
 
       like.line++;
-      add_code_line (self, like, setting ?: working ?: line, reader, literals);
+      add_code_line (self, like, working ?: line, reader, literals);
     }
 
   return literals;
 }
 
+/* Neither the query nor what the model was told around the passages is a source. */
 static void
-add_result (TallySources *self, TallyEvent *result, int position)
+add_passages (TallySources *self, JsonArray *passages, int position)
+{
+  for (guint i = 0; i < tally_json_get_length (passages); i++)
+    {
+      JsonObject *passage = tally_json_get_object_at (passages, i);
+      g_autofree char *words = tally_source_dup_passage (passage);
+      Text text = {
+        { .cost = g_hash_table_contains (self->cited, passage) ? COST_CITED_PASSAGE : COST_PASSAGE,
+          .origin = TALLY_ORIGIN_PASSAGE,
+          .position = position,
+          .line = i + 1 },
+        TALLY_WRITING_PROSE,
+      };
+
+      add_text (self, text, words);
+      text.like.cost = COST_INCIDENTAL;
+      text.like.exact_only = TRUE;
+      add_text (self, text, tally_json_get_string (passage, "heading"));
+    }
+}
+
+static void
+add_reply (TallySources *self, TallyEvent *call, TallyEvent *result, int position)
+{
+  g_autoptr (GHashTable) arguments = tally_typed_new_from_call (call);
+  g_autofree char *reply = tally_source_dup_reply (tally_event_get_string (result, "output"));
+  TallyOccurrence like = { .cost = COST_OUTPUT,
+                           .origin = TALLY_ORIGIN_FUNCTION,
+                           .position = position };
+
+  add_text (self, (Text){ like, TALLY_WRITING_OUTPUT, TRUE, arguments }, reply);
+}
+
+static void
+add_printout (TallySources *self, TallyEvent *result, int position)
 {
   int call = self->places[position].call;
   g_autoptr (GHashTable) literals = call >= 0 ? add_call (self, call) : NULL;
@@ -305,6 +276,25 @@ add_result (TallySources *self, TallyEvent *result, int position)
   text.like.cost = COST_ATTACHMENT;
   if (tally_event_has (result, "status", TALLY_STATUS_OK))
     add_text (self, text, tally_event_get_string (result, "text"));
+}
+
+static void
+add_result (TallySources *self, TallyEvent *result, int position)
+{
+  int call_position = self->places[position].call;
+  TallyEvent *call = call_position >= 0 ? self->events->pdata[call_position] : NULL;
+  JsonArray *passages = tally_json_get_array (tally_event_get_fields (result), "passages");
+
+  /* Code that fails may have printed results first. Any other call that fails gave none. */
+  if (call == NULL || tally_event_has (call, "tool", "")
+      || tally_event_has (call, "tool", TALLY_TOOL_RUN_PYTHON))
+    add_printout (self, result, position);
+  else if (!tally_event_has (result, "status", TALLY_STATUS_OK))
+    return;
+  else if (tally_event_has (call, "function", ""))
+    add_passages (self, passages, position);
+  else
+    add_reply (self, call, result, position);
 }
 
 /* Its first whole lines, or NULL. */
@@ -415,11 +405,15 @@ find_places (TallySources *self)
 }
 
 TallySources *
-tally_sources_new (GPtrArray *events, const char *folder, const char *instructions)
+tally_sources_new (GPtrArray *events,
+                   const char *folder,
+                   const char *instructions,
+                   GHashTable *cited)
 {
   TallySources *self = g_new0 (TallySources, 1);
 
   self->events = events;
+  self->cited = cited;
   self->index = tally_number_index_new ();
   self->idle_code = g_regex_new (IDLE_CODE, 0, 0, NULL);
   find_places (self);
@@ -456,6 +450,8 @@ tally_sources_judge (TallySources *self, const TallyClaim *claim, gboolean chall
       place = self->places[found->position];
       name = tally_event_get_string (self->events->pdata[found->position], "name");
     }
+  if (g_str_equal (found->origin, TALLY_ORIGIN_FUNCTION))
+    name = tally_event_get_string (self->events->pdata[place.call], "function");
 
   return tally_json_new ("s:text", claim->text, "s:origin", found->origin, "i:position",
                          (gint64) found->position, "i:line", (gint64) found->line, "s:name",

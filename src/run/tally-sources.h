@@ -6,8 +6,12 @@
 /* Every number that a conversation gave the model, for looking claims up in. */
 typedef struct _TallySources TallySources;
 
-/* Blocks, since it reads result tables from the conversation's `folder`. It borrows `events`. */
-TallySources *tally_sources_new (GPtrArray *events, const char *folder, const char *instructions);
+/* Blocks, since it reads result tables from the conversation's `folder`. It borrows `events`,
+ * and the set of their passages that are `cited`, which it prefers to others. */
+TallySources *tally_sources_new (GPtrArray *events,
+                                 const char *folder,
+                                 const char *instructions,
+                                 GHashTable *cited);
 void tally_sources_free (TallySources *self);
 
 /* The verdict that tally-answer.h describes. For a claim that was `challenged`, it is not enough

@@ -2,6 +2,7 @@
 
 #include "run/tally-test-evidence.h"
 
+#include "core/tally-passages.h"
 #include "run/tally-test-figures.h"
 #include "run/tally-test-words.h"
 
@@ -89,7 +90,8 @@ tally_evidence_new (TallyConversation *conversation, guint position)
   read_files (self, conversation, question);
   if (self->ending != NULL && tally_event_get_kind (self->ending) == TALLY_EVENT_ANSWER)
     {
-      self->figures = tally_figures_find (tally_event_get_string (self->ending, "text"));
+      self->figures = tally_figures_find (tally_event_get_string (self->ending, "text"),
+                                          tally_answer_get_documents (self->ending));
       self->words = tally_words_new (tally_event_get_string (self->ending, "text"));
     }
 

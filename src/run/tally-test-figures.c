@@ -3,6 +3,7 @@
 #include "run/tally-test-figures.h"
 
 #include "base/tally-text.h"
+#include "core/tally-citations.h"
 #include "core/tally-claims.h"
 #include "core/tally-wording.h"
 
@@ -188,7 +189,7 @@ add_figure (Finder *self, const Passage *passage, const TallyClaim *claim)
   TallyStyle style = passage->styles->len > 0 ? passage->styles->data[claim->start] : 0;
   TallyFigure *figure;
 
-  if (style & TALLY_STYLE_STRUCK)
+  if (style & (TALLY_STYLE_STRUCK | TALLY_STYLE_CITATION))
     return;
   if (claim->key == NULL
       && ((style & TALLY_STYLE_CODE) || !matches (PATTERN_YEAR_OR_ID, context)
@@ -319,7 +320,7 @@ claims_cb (GPtrArray **spans, GArray *claims, gpointer user_data)
 }
 
 GPtrArray *
-tally_figures_find (const char *markdown)
+tally_figures_find (const char *markdown, JsonArray *documents)
 {
   g_autofree char *text = tally_text_sanitize (markdown, -1);
   g_autoptr (GPtrArray) blocks = tally_markdown_parse (text, -1);
@@ -330,6 +331,7 @@ tally_figures_find (const char *markdown)
     .is_japanese = matches (PATTERN_JAPANESE, text),
   };
 
+  tally_citations_foreach (blocks, documents, NULL, NULL);
   tally_claims_foreach (blocks, claims_cb, &self);
 
   return self.figures;

@@ -25,8 +25,9 @@ typedef struct
   gboolean in_table, strong;
 } TallyFigure;
 
-/* Of TallyFigure, in the order of the answer's Markdown. */
-GPtrArray *tally_figures_find (const char *markdown);
+/* Of TallyFigure, in the order of the answer's Markdown. `documents` has the names that it may
+ * cite, or is NULL. */
+GPtrArray *tally_figures_find (const char *markdown, JsonArray *documents);
 
 /* How far it is from the expected number, in the reading that comes closest. */
 double tally_figure_measure (const TallyFigure *self, const TallyExpectation *expectation);

@@ -166,7 +166,7 @@ looks_like_name (const char *text, const char *following)
       || g_str_has_prefix (following, "："))
     return FALSE;
 
-  figures = tally_figures_find (text);
+  figures = tally_figures_find (text, NULL);
   return figures->len == 0;
 }
 

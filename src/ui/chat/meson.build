@@ -22,6 +22,7 @@ ui_sources += files(
   'tally-markup.c',
   'tally-notice.c',
   'tally-outline.c',
+  'tally-passage-views.c',
   'tally-paste.c',
   'tally-question.c',
   'tally-record-view.c',

@@ -37,6 +37,8 @@ activate_link_cb (GtkWidget *label, const char *address)
                                 (guint) g_ascii_strtoull (rest + 1, NULL, 10));
   else if (g_str_has_prefix (address, TALLY_LINK_FILE))
     gtk_widget_activate_action (label, "transcript.save", "u", (guint) position);
+  else if (g_str_has_prefix (address, TALLY_LINK_PASSAGES))
+    gtk_widget_activate_action (label, "markdown.show-passages", "s", strchr (address, ':') + 1);
   else
     confirm_address (label, address);
 

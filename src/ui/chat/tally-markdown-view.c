@@ -3,9 +3,11 @@
 #include "ui/chat/tally-markdown-view.h"
 
 #include "core/tally-answer.h"
+#include "core/tally-passages.h"
 #include "ui/chat/tally-chat-widgets.h"
 #include "ui/chat/tally-code-block.h"
 #include "ui/chat/tally-markup.h"
+#include "ui/chat/tally-passage-views.h"
 #include "ui/chat/tally-table-block.h"
 
 #include <glib/gi18n.h>
@@ -190,6 +192,24 @@ show_more_cb (TallyMarkdownView *self)
 }
 
 static void
+show_passages_cb (GtkWidget *widget, const char *action, GVariant *target)
+{
+  JsonArray *all = tally_answer_get_passages (TALLY_MARKDOWN_VIEW (widget)->answer);
+  g_auto (GStrv) indices = g_strsplit (g_variant_get_string (target, NULL), ",", -1);
+  g_autoptr (JsonArray) passages = json_array_new ();
+
+  for (GStrv index = indices; *index != NULL && **index != '\0'; index++)
+    {
+      JsonObject *passage = tally_json_get_object_at (all, g_ascii_strtoull (*index, NULL, 10));
+
+      if (passage != NULL)
+        json_array_add_object_element (passages, json_object_ref (passage));
+    }
+
+  tally_show_passages (widget, _ ("What the agent read"), passages);
+}
+
+static void
 tally_markdown_view_finalize (GObject *object)
 {
   TallyMarkdownView *self = TALLY_MARKDOWN_VIEW (object);
@@ -214,6 +234,7 @@ tally_markdown_view_class_init (TallyMarkdownViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyMarkdownView, rows);
   gtk_widget_class_bind_template_child (widget_class, TallyMarkdownView, more_button);
   gtk_widget_class_bind_template_callback (widget_class, show_more_cb);
+  gtk_widget_class_install_action (widget_class, "markdown.show-passages", "s", show_passages_cb);
 }
 
 static void

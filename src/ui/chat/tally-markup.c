@@ -9,21 +9,39 @@
 #define DOUBT_LOOK " underline=\"error\" bgcolor=\"#e5a50a\" bgalpha=\"30%\""
 
 static char *
+dup_source_address (const TallySpan *span)
+{
+  GString *address;
+
+  if (span->passages == NULL)
+    return g_strdup_printf ("%s%d:%u",
+                            span->mark == TALLY_MARK_FILE ? TALLY_LINK_FILE : TALLY_LINK_SOURCE,
+                            span->position, span->line);
+
+  address = g_string_new (TALLY_LINK_PASSAGES);
+  for (guint i = 0; i < span->passages->len; i++)
+    g_string_append_printf (address, "%u,", g_array_index (span->passages, guint, i));
+
+  return g_string_free (address, FALSE);
+}
+
+static char *
 dup_link_tag (const TallySpan *span)
 {
-  gboolean is_file = span->mark == TALLY_MARK_FILE;
+  g_autofree char *address = NULL;
   g_autofree char *tooltip = NULL;
 
   if (span->address != NULL)
     return g_markup_printf_escaped ("<a href=\"%s\">", span->address);
-  if (!is_file && span->mark != TALLY_MARK_SOURCED)
+  if (span->mark != TALLY_MARK_FILE && span->mark != TALLY_MARK_CITED
+      && span->mark != TALLY_MARK_SOURCED)
     return NULL;
 
   /* A link's title is itself markup. */
   tooltip = g_markup_escape_text (span->note, -1);
-  return g_markup_printf_escaped ("<a href=\"%s%d:%u\" title=\"%s\" class=\"%s\">",
-                                  is_file ? TALLY_LINK_FILE : TALLY_LINK_SOURCE, span->position,
-                                  span->line, tooltip, is_file ? "file" : "source");
+  address = dup_source_address (span);
+  return g_markup_printf_escaped ("<a href=\"%s\" title=\"%s\" class=\"%s\">", address, tooltip,
+                                  span->mark == TALLY_MARK_SOURCED ? "source" : "file");
 }
 
 /* Each span carries all of its own tags, so the markup stays shallow however the source nests. */

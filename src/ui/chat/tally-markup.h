@@ -6,5 +6,7 @@
  * position and a line, as in "source:12:3". */
 #define TALLY_LINK_SOURCE "source:"
 #define TALLY_LINK_FILE "save:"
+/* Followed by a span's passages, as in "passages:0,2,". */
+#define TALLY_LINK_PASSAGES "passages:"
 
 char *tally_markup_from_spans (GPtrArray *spans);

@@ -9,6 +9,7 @@
 #include "ui/chat/tally-file-view.h"
 #include "ui/chat/tally-markdown-view.h"
 #include "ui/chat/tally-notice.h"
+#include "ui/chat/tally-passage-views.h"
 #include "ui/chat/tally-question.h"
 #include "ui/chat/tally-repeated-steps.h"
 #include "ui/chat/tally-trace.h"
@@ -148,6 +149,7 @@ show_answer (TallyTurnView *self, TallyEvent *answer)
   for (guint i = 0; i < doubts->len; i++)
     tally_box_append_and_show (
         self->findings, GTK_WIDGET (tally_notice_new (TALLY_SEVERITY_WARNING, doubts->pdata[i])));
+  tally_add_sources_row (self->findings, answer);
   if (credit != NULL)
     gtk_box_append (GTK_BOX (self->answer_buttons),
                     g_object_new (GTK_TYPE_LABEL, "label", credit, "ellipsize", PANGO_ELLIPSIZE_END,

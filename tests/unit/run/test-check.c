@@ -1,102 +1,15 @@
 #include "config.h"
 
 #include "../scratch.h"
-#include "base/tally-background.h"
+#include "checking.h"
 #include "core/tally-answer.h"
-#include "run/tally-check.h"
 
 #include <math.h>
-
-#define ADD(conversation, kind, ...) add (conversation, tally_event_new (kind, __VA_ARGS__, NULL))
-
-static void
-add (TallyConversation *conversation, TallyEvent *new_event)
-{
-  g_autoptr (TallyEvent) event = new_event;
-
-  tally_conversation_append (conversation, event);
-}
-
-static TallyConversation *
-ask (const char *question)
-{
-  TallyConversation *conversation = tally_conversation_new ("id", "agent", ".");
-
-  ADD (conversation, TALLY_EVENT_QUESTION, "s:text", question);
-  return conversation;
-}
-
-static void
-add_step (TallyConversation *conversation, const char *code, const char *output)
-{
-  ADD (conversation, TALLY_EVENT_REQUEST, "s:model", "m");
-  ADD (conversation, TALLY_EVENT_CALL, "o:arguments", tally_json_new ("s:code", code, NULL));
-  ADD (conversation, TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_OK, "s:output", output);
-}
-
-static void
-checked_cb (GObject *source, GAsyncResult *result, gpointer answer)
-{
-  g_autoptr (JsonObject) fields = tally_check_finish (result);
-
-  *(TallyEvent **) answer = tally_event_new_full (TALLY_EVENT_ANSWER, 0, fields);
-}
-
-static TallyEvent *
-check (TallyConversation *conversation, const char *text)
-{
-  TallyEvent *answer = NULL;
-
-  tally_check_async (conversation, "The tax is 8.5%.", text, checked_cb, &answer);
-  tally_finish_background_work ();
-
-  return answer;
-}
-
-static void
-append_marks (GString *marks, GPtrArray *spans, gboolean with_notes)
-{
-  for (guint i = 0; spans != NULL && i < spans->len; i++)
-    {
-      const TallySpan *span = spans->pdata[i];
-      gboolean is_doubted =
-          span->mark == TALLY_MARK_NOT_FOUND || span->mark == TALLY_MARK_MISSING_FILE;
-
-      if (span->mark != TALLY_MARK_NONE)
-        g_string_append_printf (marks, "%s%s", with_notes ? span->note : span->text,
-                                span->continues ? ""
-                                : is_doubted    ? "? "
-                                                : " ");
-    }
-}
-
-/* `expected` has each marked text, or its note, with a question mark if it is doubted. */
-static void
-assert_marks (TallyConversation *conversation,
-              const char *text,
-              gboolean notes,
-              const char *expected)
-{
-  g_autoptr (TallyEvent) answer = check (conversation, text);
-  g_autoptr (GPtrArray) blocks = tally_answer_parse (answer, -1);
-  g_autoptr (GString) marks = g_string_new (NULL);
-
-  for (guint i = 0; i < blocks->len; i++)
-    {
-      const TallyBlock *block = blocks->pdata[i];
-
-      append_marks (marks, block->spans, notes);
-      for (guint j = 0; block->cells != NULL && j < block->cells->len; j++)
-        append_marks (marks, block->cells->pdata[j], notes);
-    }
-
-  g_assert_cmpstr (g_strchomp (marks->str), ==, expected);
-}
 
 static void
 assert_verdicts (const char *output, const char *text, const char *expected)
 {
-  g_autoptr (TallyConversation) conversation = ask ("How much?");
+  g_autoptr (TallyConversation) conversation = turns_begin ("How much?");
 
   add_step (conversation, "work()", output);
   assert_marks (conversation, text, FALSE, expected);
@@ -206,7 +119,7 @@ add_table (TallyConversation *conversation, const char *csv, gint64 n_rows)
 static void
 test_sources (void)
 {
-  g_autoptr (TallyConversation) conversation = ask ("Which are over 35?");
+  g_autoptr (TallyConversation) conversation = turns_begin ("Which are over 35?");
 
   ADD (conversation, TALLY_EVENT_ATTACHMENT, "s:name", "a.csv", "s:text", "294 rows, max 61.5");
   add_step (conversation, "old()", "71\n82");
@@ -236,7 +149,7 @@ test_sources (void)
 static void
 test_a_crowd_matches_only_exactly (void)
 {
-  g_autoptr (TallyConversation) conversation = ask ("Plot it");
+  g_autoptr (TallyConversation) conversation = turns_begin ("Plot it");
 
   add_step (conversation, "plot()", "");
   add_table (conversation, "y\n27.18\n", 5000);
@@ -246,9 +159,9 @@ test_a_crowd_matches_only_exactly (void)
 static void
 test_typing_a_doubted_number_does_not_help (void)
 {
-  g_autoptr (TallyConversation) conversation = ask ("How many?");
+  g_autoptr (TallyConversation) conversation = turns_begin ("How many?");
 
-  add (conversation, check (conversation, "17; 1,200; 35; 42"));
+  turns_add (conversation, check (conversation, "17; 1,200; 35; 42"));
   add_step (conversation, "print(17, 'Sum: 1,200', count(x > 35))", "17 Sum: 1,200 42");
   assert_marks (conversation, "17; 1,200; 35; 42", FALSE, "17? 1,200? 35 42");
 }
@@ -256,9 +169,9 @@ test_typing_a_doubted_number_does_not_help (void)
 static void
 test_a_computed_number_is_no_echo (void)
 {
-  g_autoptr (TallyConversation) conversation = ask ("How many?");
+  g_autoptr (TallyConversation) conversation = turns_begin ("How many?");
 
-  add (conversation, check (conversation, "14; 100%; 25"));
+  turns_add (conversation, check (conversation, "14; 100%; 25"));
   add_step (conversation, "print(df.head(14), f'{s.sum()*100:.1f}', x[:25])", "n 14 100.0");
   assert_marks (conversation, "14; 100%; 25", FALSE, "14 100% 25?");
 }
@@ -279,7 +192,7 @@ test_a_typed_result_is_no_source (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (TallyConversation) conversation = ask ("How much?");
+      g_autoptr (TallyConversation) conversation = turns_begin ("How much?");
 
       add_step (conversation, cases[i][0], cases[i][1]);
       assert_marks (conversation, cases[i][2], FALSE, cases[i][3]);
@@ -367,7 +280,7 @@ test_any_text_is_kept_and_is_its_own_source (void)
       g_string_replace (source, "~~", "~ ~", 0);
       g_string_append_c (source, '?');
 
-      conversation = ask (source->str);
+      conversation = turns_begin (source->str);
       answer = check (conversation, source->str);
       blocks = tally_answer_parse (answer, -1);
       text = tally_spans_dup_text (((TallyBlock *) blocks->pdata[0])->spans);
