@@ -1,5 +1,6 @@
 library_sources += files(
   'tally-agent-options.c',
+  'tally-attribution.c',
   'tally-cli.c',
   'tally-command-ask.c',
   'tally-command-doctor.c',

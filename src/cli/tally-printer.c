@@ -6,6 +6,7 @@
 #include "cli/tally-command.h"
 #include "cli/tally-trace-json.h"
 #include "core/tally-answer.h"
+#include "core/tally-passages.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -215,6 +216,25 @@ hand_over (TallyPrinter *self, TallyEvent *file, GError **error)
          || tally_trace_json_print_file (name, tally_event_get_string (file, "type"), path, error);
 }
 
+static void
+print_sources (TallyEvent *answer)
+{
+  g_autoptr (GPtrArray) groups = tally_passages_group (tally_answer_get_passages (answer));
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  g_string_printf (list, "\n%s:", tally_answer_get_passages_heading (answer));
+  for (guint i = 0; i < groups->len; i++)
+    {
+      g_autofree char *place =
+          tally_passage_dup_place (tally_json_get_object_at (groups->pdata[i], 0));
+
+      g_string_append_printf (list, "\n- %s", place);
+    }
+
+  if (groups->len > 0)
+    tally_print_line (list->str);
+}
+
 /* At a terminal the findings come last, where they are seen. In JSON the answer does. */
 static void
 print_answer (TallyPrinter *self, TallyEvent *answer)
@@ -222,14 +242,17 @@ print_answer (TallyPrinter *self, TallyEvent *answer)
   g_autoptr (GPtrArray) findings = tally_answer_list_findings (answer);
 
   if (!self->json)
-    tally_print_line (tally_event_get_string (answer, "text"));
+    {
+      tally_print_line (tally_event_get_string (answer, "text"));
+      print_sources (answer);
+    }
 
   for (guint i = 0; i < findings->len; i++)
     print_notice (self, tally_event_get_string (findings->pdata[i], "kind"),
                   tally_event_get_string (findings->pdata[i], "text"));
 
   if (self->json)
-    tally_trace_json_print_answer (tally_event_get_string (answer, "text"));
+    tally_trace_json_print_answer (answer);
 }
 
 static gboolean

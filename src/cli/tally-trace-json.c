@@ -2,6 +2,7 @@
 
 #include "cli/tally-trace-json.h"
 
+#include "cli/tally-attribution.h"
 #include "cli/tally-command.h"
 #include "core/tally-draft-names.h"
 #include "core/tally-tool-spec.h"
@@ -129,35 +130,14 @@ new_function_input (TallyEvent *call, JsonObject *arguments)
 }
 
 static JsonObject *
-new_reference (JsonObject *passage)
-{
-  gint64 page = tally_json_get_int (passage, "page");
-  const char *heading = tally_json_get_string (passage, "heading");
-  const char *document = tally_json_get_string (passage, "document");
-  JsonObject *metadata = tally_json_new ("s:x-amz-bedrock-kb-source-uri", document, "s:heading",
-                                         *heading != '\0' ? heading : NULL, NULL);
-
-  if (page > 0)
-    json_object_set_int_member (metadata, "x-amz-bedrock-kb-document-page-number", page);
-
-  return tally_json_new (
-      "o:content",
-      tally_json_new ("s:type", "TEXT", "s:text", tally_json_get_string (passage, "text"), NULL),
-      "o:location",
-      tally_json_new ("s:type", "CUSTOM", "o:customDocumentLocation",
-                      tally_json_new ("s:id", document, NULL), NULL),
-      "o:metadata", metadata, NULL);
-}
-
-static JsonObject *
 new_search_observation (TallyEvent *result)
 {
   JsonArray *passages = tally_json_get_array (tally_event_get_fields (result), "passages");
   JsonArray *references = json_array_new ();
 
   for (guint i = 0; i < tally_json_get_length (passages); i++)
-    json_array_add_object_element (references,
-                                   new_reference (tally_json_get_object_at (passages, i)));
+    json_array_add_object_element (
+        references, tally_attribution_new_reference (tally_json_get_object_at (passages, i)));
 
   return tally_json_new ("s:type", "KNOWLEDGE_BASE", "o:knowledgeBaseLookupOutput",
                          tally_json_new ("a:retrievedReferences", references, "o:metadata",
@@ -308,9 +288,11 @@ tally_trace_json_print_file (const char *name, const char *type, const char *pat
 }
 
 void
-tally_trace_json_print_answer (const char *text)
+tally_trace_json_print_answer (TallyEvent *answer)
 {
+  const char *text = tally_event_get_string (answer, "text");
   g_autofree char *encoded = g_base64_encode ((const guchar *) text, strlen (text));
 
-  print_object ("o:chunk", tally_json_new ("s:bytes", encoded, NULL));
+  print_object ("o:chunk", tally_json_new ("s:bytes", encoded, "o:attribution",
+                                           tally_attribution_new (answer), NULL));
 }

@@ -26,4 +26,4 @@ gboolean tally_trace_json_print_file (const char *name,
                                       const char *type,
                                       const char *path,
                                       GError **error);
-void tally_trace_json_print_answer (const char *text);
+void tally_trace_json_print_answer (TallyEvent *answer);

@@ -193,7 +193,13 @@ mark_spans_cb (GPtrArray **spans, GArray *claims, gpointer answer)
 GPtrArray *
 tally_answer_parse (TallyEvent *answer, gssize length)
 {
-  GPtrArray *blocks = tally_markdown_parse (tally_event_get_string (answer, "text"), length);
+  return tally_answer_parse_part (answer, tally_event_get_string (answer, "text"), length);
+}
+
+GPtrArray *
+tally_answer_parse_part (TallyEvent *answer, const char *text, gssize length)
+{
+  GPtrArray *blocks = tally_markdown_parse (text, length);
 
   tally_citations_foreach (blocks, tally_answer_get_documents (answer), mark_citation_cb, answer);
   tally_claims_foreach (blocks, mark_spans_cb, answer);

@@ -37,6 +37,9 @@
  */
 GPtrArray *tally_answer_parse (TallyEvent *answer, gssize length);
 
+/* The same for any part of its text. */
+GPtrArray *tally_answer_parse_part (TallyEvent *answer, const char *text, gssize length);
+
 /* What the reader must be told along with the answer, as notice events that are in no conversation:
  * at most one each of unsupported-number, unsupported-citation, missing-file and attachment-unread.
  */

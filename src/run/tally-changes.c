@@ -166,6 +166,8 @@ static const Field fields[] = {
   { N_ ("Files"), "files", describe_files, .by_line = TRUE },
   { N_ ("Code Interpreter"), "code-interpreter", describe_switch },
   { N_ ("Action groups"), "action-groups", describe_groups, .by_line = TRUE },
+  { N_ ("Knowledge base"), "documents", describe_files, .by_line = TRUE },
+  { N_ ("When to search the knowledge base"), "documents-about", describe_text },
   { N_ ("May ask questions"), "user-input", describe_switch },
   { N_ ("How code is sent"), "call-style", describe_call_style },
   { N_ ("Step limit"), "max-steps", describe_count },

@@ -1,11 +1,12 @@
 #include "config.h"
 
-#include "ui/agents/tally-own-files-row.h"
 #include "ui/tally-agent-builder.h"
 
 #include "base/tally-files.h"
 #include "model/tally-model.h"
 #include "ui/actions/tally-action-groups-row.h"
+#include "ui/agents/tally-documents-row.h"
+#include "ui/agents/tally-own-files-row.h"
 #include "ui/tests/tally-tests-row.h"
 #include "ui/versions/tally-versions-row.h"
 
@@ -23,6 +24,7 @@ struct _TallyAgentBuilder
   AdwActionRow *model;
   TallyOwnFilesRow *files;
   TallyActionGroupsRow *action_groups;
+  TallyDocumentsRow *documents;
   TallyVersionsRow *versions;
   TallyTestsRow *tests;
   GtkTextBuffer *instruction;
@@ -156,6 +158,7 @@ tally_agent_builder_class_init (TallyAgentBuilderClass *klass)
 
   g_type_ensure (TALLY_TYPE_OWN_FILES_ROW);
   g_type_ensure (TALLY_TYPE_ACTION_GROUPS_ROW);
+  g_type_ensure (TALLY_TYPE_DOCUMENTS_ROW);
   g_type_ensure (TALLY_TYPE_VERSIONS_ROW);
   g_type_ensure (TALLY_TYPE_TESTS_ROW);
   gtk_widget_class_set_template_from_resource (widget_class, TALLY_RESOURCE_PATH
@@ -165,6 +168,7 @@ tally_agent_builder_class_init (TallyAgentBuilderClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, model);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, files);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, action_groups);
+  gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, documents);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, versions);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, tests);
   gtk_widget_class_bind_template_child (widget_class, TallyAgentBuilder, instruction);
@@ -212,6 +216,7 @@ tally_agent_builder_set_workspace (TallyAgentBuilder *self, TallyWorkspace *work
   workspace_changed_cb (self);
   tally_own_files_row_set_workspace (self->files, workspace);
   tally_action_groups_row_set_workspace (self->action_groups, workspace);
+  tally_documents_row_set_workspace (self->documents, workspace);
   tally_versions_row_set_workspace (self->versions, workspace);
   tally_tests_row_set_workspace (self->tests, workspace);
 }

@@ -62,6 +62,9 @@ fill_agent (Section *section, const TallyAgentFile *file)
   if (!tally_text_is_blank (tally_agent_get_instruction (file->agent)))
     adw_action_row_set_subtitle_lines (
         add_row (section, _ ("Instructions"), tally_agent_get_instruction (file->agent)), 2);
+  if (!tally_text_is_blank (tally_agent_get_documents_about (file->agent)))
+    add_row (section, _ ("When to search the knowledge base"),
+             tally_agent_get_documents_about (file->agent));
   add_row (section, file->tests->len > 0 ? n_tests : _ ("No tests"), "");
 }
 
@@ -113,6 +116,18 @@ fill_model (Section *section, const TallyAgentFile *file)
     }
 }
 
+static char *
+describe_source (const char *field, const char *size)
+{
+  /* Translators: in each of these, %s is the file's size. */
+  if (g_str_has_prefix (field, "tests"))
+    return g_strdup_printf (_ ("For tests · %s"), size);
+  if (g_str_has_prefix (field, "documents"))
+    return g_strdup_printf (_ ("For the knowledge base · %s"), size);
+
+  return g_strdup_printf (_ ("For every chat · %s"), size);
+}
+
 static void
 accepted_cb (GtkSwitch *toggle, GParamSpec *pspec, gboolean *accepted)
 {
@@ -154,11 +169,7 @@ fill_files (Section *section, const TallyAgentFile *file)
     {
       const TallyFileSource *source = sources->pdata[i];
       g_autofree char *size = g_format_size (source->size);
-      /* Translators: %s is the file's size. */
-      g_autofree char *details =
-          g_strdup_printf (g_str_has_prefix (source->field, "tests") ? _ ("For tests · %s")
-                                                                     : _ ("For every chat · %s"),
-                           size);
+      g_autofree char *details = describe_source (source->field, size);
 
       add_row (section, source->path, details);
     }

@@ -2,19 +2,10 @@
 
 #include "ui/agents/tally-own-files-row.h"
 
-#include "base/tally-text.h"
-#include "run/tally-own-files.h"
-#include "ui/agents/tally-file-choice.h"
-#include "ui/agents/tally-job.h"
-#include "ui/chat/tally-chat-widgets.h"
-#include "ui/tally-alerts.h"
-#include "ui/tally-rows.h"
-#include "ui/tally-undo.h"
-#include "ui/tally-window.h"
+#include "base/tally-files.h"
+#include "ui/agents/tally-shelving.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_NAME_CHARS 32
 
 struct _TallyOwnFilesRow
 {
@@ -31,52 +22,10 @@ struct _TallyOwnFilesRow
 
 G_DEFINE_FINAL_TYPE (TallyOwnFilesRow, tally_own_files_row, ADW_TYPE_EXPANDER_ROW)
 
-typedef struct
-{
-  TallyOwnFilesRow *row;
-  TallyStore *store;
-  TallyAgent *draft;
-  GPtrArray *files;
-  JsonArray *assets;
-} Addition;
-
-static void
-addition_free (gpointer data)
-{
-  Addition *addition = data;
-
-  g_object_unref (addition->row);
-  g_object_unref (addition->store);
-  g_object_unref (addition->draft);
-  g_ptr_array_unref (addition->files);
-  g_clear_pointer (&addition->assets, json_array_unref);
-  g_free (addition);
-}
-
 static TallyAgent *
 get_draft (TallyOwnFilesRow *self)
 {
   return tally_agent_record_get_draft (tally_workspace_get_record (self->workspace));
-}
-
-static GtkWidget *
-create_row (JsonObject *asset)
-{
-  const char *name = tally_json_get_string (asset, "name");
-  g_autofree char *size = g_format_size (tally_json_get_int (asset, "size"));
-  AdwActionRow *row = tally_plain_row_new (name, size);
-  GtkWidget *button = gtk_button_new_from_icon_name ("user-trash-symbolic");
-
-  gtk_widget_add_css_class (button, "flat");
-  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
-  gtk_widget_set_tooltip_text (button, _ ("Remove"));
-  tally_set_accessible_name (button, _ ("Remove %s from the agent"), name);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", name);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "own-files.remove");
-  adw_action_row_add_suffix (row, button);
-  adw_action_row_set_title_lines (row, 2);
-
-  return GTK_WIDGET (row);
 }
 
 static void
@@ -93,7 +42,9 @@ update (TallyOwnFilesRow *self)
 
   for (guint i = 0; i < count; i++)
     {
-      self->rows = g_slist_prepend (self->rows, create_row (tally_json_get_object_at (assets, i)));
+      self->rows = g_slist_prepend (
+          self->rows,
+          tally_shelving_create_row (tally_json_get_object_at (assets, i), "own-files.remove"));
       adw_expander_row_add_row (expander, self->rows->data);
     }
 
@@ -110,118 +61,30 @@ record_changed_cb (TallyOwnFilesRow *self)
 }
 
 static void
-undo_cb (GObject *toast, TallyAgent *draft)
-{
-  tally_own_files_add (draft, g_object_get_data (toast, "assets"), NULL);
-}
-
-/* Undo puts `assets` back. */
-static void
-offer_undo (TallyOwnFilesRow *self, TallyAgent *draft, JsonArray *assets, const char *text)
-{
-  AdwToast *toast = tally_undo_offer (
-      tally_window_get_toast_overlay (TALLY_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)))),
-      text);
-
-  g_object_set_data_full (G_OBJECT (toast), "assets", json_array_ref (assets),
-                          (GDestroyNotify) json_array_unref);
-  g_signal_connect_object (toast, "button-clicked", G_CALLBACK (undo_cb), draft, 0);
-}
-
-static void
-remove_cb (GtkWidget *widget, const char *action, GVariant *target)
+remove_cb (GtkWidget *widget, const char *action, GVariant *name)
 {
   TallyOwnFilesRow *self = TALLY_OWN_FILES_ROW (widget);
-  g_autofree char *name = g_variant_dup_string (target, NULL);
-  g_autofree char *shown = tally_text_shorten (name, MAX_NAME_CHARS);
-  g_autofree char *text = g_strdup_printf (_ ("Removed “%s”"), shown);
-  g_autoptr (JsonArray) removed = json_array_new ();
-  JsonObject *asset = tally_own_files_find (get_draft (self), name);
 
-  if (asset == NULL)
-    return;
-
-  json_array_add_object_element (removed, json_object_ref (asset));
   gtk_widget_grab_focus (self->add_button);
-  tally_own_files_remove (get_draft (self), name);
-  offer_undo (self, get_draft (self), removed, text);
+  tally_shelving_remove (widget, get_draft (self), TALLY_SHELF_FILES, name);
 }
 
 static gboolean
 copy_cb (gpointer data, const TallyWatch *watch, GError **error)
 {
-  Addition *addition = data;
+  TallyShelving *shelving = data;
 
-  addition->assets = tally_own_files_copy (addition->store, addition->files, watch, error);
-  return addition->assets != NULL;
-}
-
-static JsonArray *
-list_namesakes (TallyAgent *draft, JsonArray *assets)
-{
-  JsonArray *namesakes = json_array_new ();
-
-  for (guint i = 0; i < tally_json_get_length (assets); i++)
-    {
-      JsonObject *held = tally_own_files_find (
-          draft, tally_json_get_string (tally_json_get_object_at (assets, i), "name"));
-
-      if (held != NULL)
-        json_array_add_object_element (namesakes, json_object_ref (held));
-    }
-
-  return namesakes;
-}
-
-static void
-copied_cb (GtkWindow *window, gpointer data, const GError *failure)
-{
-  Addition *addition = data;
-  g_autoptr (JsonArray) replaced = list_namesakes (addition->draft, addition->assets);
-  guint count = tally_json_get_length (replaced);
-  g_autofree char *text = g_strdup_printf (
-      ngettext ("Replaced %u file of the same name", "Replaced %u files of the same names", count),
-      count);
-  g_autoptr (GError) error = NULL;
-
-  if (failure != NULL || !tally_own_files_add (addition->draft, addition->assets, &error))
-    {
-      tally_alert_error (GTK_WIDGET (window), _ ("Could not add the files"), failure ?: error);
-      return;
-    }
-
-  adw_expander_row_set_expanded (ADW_EXPANDER_ROW (addition->row), TRUE);
-  if (count > 0)
-    offer_undo (addition->row, addition->draft, replaced, text);
-}
-
-static void
-chosen_cb (GtkWindow *window, GtkFileChooser *chooser, gpointer data)
-{
-  TallyOwnFilesRow *self = data;
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (chooser);
-  Addition *addition = g_new (Addition, 1);
-
-  *addition =
-      (Addition){ g_object_ref (self), g_object_ref (tally_workspace_get_store (self->workspace)),
-                  g_object_ref (get_draft (self)),
-                  g_ptr_array_new_with_free_func (g_object_unref) };
-  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
-    g_ptr_array_add (addition->files, g_list_model_get_item (files, i));
-
-  tally_job_run (
-      window, (TallyJob){ _ ("Copying the files"), copy_cb, copied_cb, addition, addition_free });
+  shelving->assets = tally_own_files_copy (shelving->store, shelving->files, watch, error);
+  return shelving->assets != NULL;
 }
 
 static void
 add_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      _ ("Add files to the agent"), GTK_WINDOW (gtk_widget_get_root (widget)),
-      GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-
-  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
-  tally_file_choice_run (chooser, chosen_cb, g_object_ref (widget), g_object_unref);
+  tally_shelving_add (ADW_EXPANDER_ROW (widget), TALLY_OWN_FILES_ROW (widget)->workspace,
+                      &(TallyShelvingPlan){ TALLY_SHELF_FILES, _ ("Add files to the agent"),
+                                            _ ("Copying the files"), _ ("Could not add the files"),
+                                            copy_cb });
 }
 
 static void

@@ -119,7 +119,7 @@ test_round_trip (void)
       g_autoptr (GError) error = NULL;
       g_autofree char *path = NULL;
 
-      g_assert_true (tally_own_files_add (agent, files, NULL));
+      g_assert_true (tally_own_files_add (agent, TALLY_SHELF_FILES, files, NULL, NULL));
       for (guint i = 0; i < round % 3; i++)
         g_ptr_array_add (tests, new_random_test (store, random));
 
@@ -172,7 +172,7 @@ test_whole_or_not_at_all (void)
   g_autofree char *path = NULL;
 
   json_array_add_object_element (files, new_asset (store, "a.csv", "a\n1\n"));
-  g_assert_true (tally_own_files_add (agent, files, NULL));
+  g_assert_true (tally_own_files_add (agent, TALLY_SHELF_FILES, files, NULL, NULL));
   g_cancellable_cancel (cancelled);
   g_assert_null (export(store, agent, NULL, cancelled));
   g_assert_no_errno (rmdir ("out"));
