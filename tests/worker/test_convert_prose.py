@@ -66,6 +66,10 @@ def test_no_number_is_lost_or_cut(read, kind, seed):
     assert all(len(f"{head}{text}".encode()) < 7900 for _, head, text in passages)
 
 
+def test_text_loses_a_terminals_colours(read):
+    assert read("text", "Rate: \x1b[1;32m8\x1b[0m%\r\n") == [(0, "", "Rate: 8%")]
+
+
 def test_markdown(read):
     content = (
         "---\ntitle: Rules\n---\nTravel\n===\n## Taxis ##\n```\n# no heading\n\n```\n"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..job import Job, Part
 from .passages import Passages, extract
 
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 BLANK_LINES = re.compile(r"\n\s*\n")
 # What starts an item of a list, or an article.
 MARKER = r"[•●■◆・※*\-–①-⑳]|[(（]?\w{1,2}[)）]|\d{1,2}[.．](?!\d)|第\w{1,4}[条項](?=\s)"
@@ -14,7 +15,7 @@ ROW = re.compile(rf"\s*+(?:(?:{MARKER})\s++)?+\S.*?(?:\t| {{3}}| \| |(?: ?[.…�
 
 
 def read_source(job: Job) -> str:
-    return job.source.read_text("utf-8", "replace")
+    return COLOUR_CODE.sub("", job.source.read_text("utf-8", "replace"))
 
 
 def split_blocks(job: Job, text: str) -> Iterator[str]:
