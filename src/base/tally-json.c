@@ -68,29 +68,45 @@ as_object (JsonNode *node)
   return holds (node, JSON_TYPE_OBJECT) ? json_node_get_object (node) : NULL;
 }
 
-/* json-glib 1.6 adds ".0" to any number without a point, even 1e-08, which nothing can read. */
+/* With the fewest digits that give the same number, and never like an integer. */
 static void
-mend_exponents (GString *text)
+append_double (GString *text, double value)
 {
-  gboolean quoted = FALSE, in_exponent = FALSE;
-  char *end = text->str;
+  const char *const formats[] = { "%.15g", "%.16g", "%.17g" };
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  for (const char *p = text->str; *p != '\0'; p++)
-    if (in_exponent && *p == '.')
-      p++;
-    else
-      {
-        *end++ = *p;
-        if (quoted && *p == '\\')
-          *end++ = *++p;
-        else if (*p == '"')
-          quoted = !quoted;
-        else
-          in_exponent =
-              !quoted && (*p == 'e' || (in_exponent && strchr ("+-0123456789", *p) != NULL));
-      }
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (g_ascii_strtod (g_ascii_formatd (digits, sizeof digits, formats[i], value), NULL) == value)
+      break;
 
-  g_string_truncate (text, end - text->str);
+  g_string_append (text, digits);
+  if (strpbrk (digits, ".e") == NULL)
+    g_string_append (text, ".0");
+}
+
+/* json-glib 1.6 writes 0.1 as 0.10000000000000001, which is not what a function was asked for, and
+ * 1e-08 as 1e-08.0, which nothing can read. */
+static GString *
+mend_numbers (const char *json)
+{
+  GString *text = g_string_sized_new (strlen (json));
+  gboolean quoted = FALSE;
+
+  for (gsize length; *json != '\0'; json += length)
+    {
+      gboolean is_number = !quoted && g_ascii_isdigit (*json);
+
+      length = is_number ? strspn (json, G_CSET_DIGITS ".e+-") : 1U + (quoted && *json == '\\');
+      quoted ^= *json == '"';
+      if (is_number && strspn (json, G_CSET_DIGITS) < length)
+        append_double (text, g_ascii_strtod (json, NULL));
+      else if (length == 1)
+        g_string_append_c (text, *json);
+      else
+        g_string_append_len (text, json, (gssize) length);
+    }
+
+  return text;
 }
 
 char *
@@ -98,11 +114,10 @@ tally_json_node_to_string (JsonNode *node, gboolean pretty)
 {
   g_autofree char *raw = json_to_string (node, pretty);
   g_autofree char *valid = g_utf8_make_valid (raw, -1);
-  GString *text = g_string_new (valid);
+  GString *text = mend_numbers (valid);
 
   /* json-glib 1.6 leaves this one control character, and invalid UTF-8, unescaped. */
   g_string_replace (text, "\x1f", "\\u001f", 0);
-  mend_exponents (text);
 
   return g_string_free (text, FALSE);
 }

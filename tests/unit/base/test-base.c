@@ -84,6 +84,25 @@ test_json_exponents (void)
 }
 
 static void
+test_json_digits (void)
+{
+  const char *written =
+      "{\"a\":[0.1,-151.37,2.0,12345678901234567,0.30000000000000004,\"\\\\\",1.1]}";
+  g_autoptr (JsonObject) object = tally_json_parse_object (written, -1, NULL);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (2);
+
+  assert_taken (tally_json_to_string (object, FALSE), written);
+  for (int i = 0; i < 500; i++)
+    {
+      double value = g_rand_double_range (rand, -1, 1) * (double) ((gint64) 1 << (i % 62)) / 1e9;
+      g_autoptr (JsonObject) number = tally_json_new ("d:n", value, NULL);
+      g_autoptr (JsonObject) copy = tally_json_copy (number);
+
+      g_assert_cmpfloat (tally_json_get_double (copy, "n"), ==, value);
+    }
+}
+
+static void
 test_json_round_trip (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
@@ -163,6 +182,7 @@ main (int argc, char **argv)
   g_test_add_func ("/json/wrong-types", test_json_wrong_types);
   g_test_add_func ("/json/deep-nesting-is-refused", test_json_deep_nesting_is_refused);
   g_test_add_func ("/json/exponents", test_json_exponents);
+  g_test_add_func ("/json/digits", test_json_digits);
   g_test_add_func ("/json/round-trip", test_json_round_trip);
   g_test_add_func ("/files/number-file-name", test_number_file_name);
   scratch_add_test ("/files/remove-tree-keeps-link-targets", test_remove_tree_keeps_link_targets);

@@ -252,6 +252,44 @@ test_failure_changes_nothing (void)
     }
 }
 
+static void
+test_calls_and_searches (void)
+{
+  const char *const names[] = { "a.html", "a.pdf", "a.ipynb" };
+  const char *const shown[] = { "sales tax",
+                                "rules.pdf, p. 3",
+                                "Tax is 8 percent",
+                                "The search found nothing",
+                                "pay, of the action group “bank”",
+                                "amount: 0.1",
+                                "Declined" };
+  g_autoptr (TallyConversation) chat = tally_conversation_new ("id", "agent", ".");
+
+  add (chat, QUESTION, "s:text", "Pay the tax");
+  add (chat, CALL, "s:tool", "search_documents", "s:query", "sales tax");
+  add_fields (chat, TALLY_EVENT_RESULT,
+              "{\"status\":\"ok\",\"passages\":[{\"document\":\"rules.pdf\",\"page\":3,\"text\":"
+              "\"Tax is 8 percent <script>\"}]}");
+  add (chat, CALL, "s:tool", "search_documents", "s:query", "duty");
+  add (chat, RESULT, "s:status", TALLY_STATUS_OK);
+  add (chat, CALL, "s:tool", "pay", "s:function", "pay", "s:group", "bank", "s:destination",
+       "https://example.org/?key=hidden-key", "o:arguments",
+       tally_json_new ("d:amount", 0.1, NULL));
+  add (chat, RESULT, "s:status", TALLY_STATUS_DECLINED);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *text = export_text (chat, names[i]);
+
+      for (gsize j = 0; j < G_N_ELEMENTS (shown); j++)
+        if (strstr (text, shown[j]) == NULL)
+          g_assert_cmpstr (text, ==, shown[j]);
+      g_assert_null (strstr (text, "hidden-key"));
+      g_assert_null (strstr (text, "0.1000"));
+      g_assert_true (i > 0 || strstr (text, "<script>") == NULL);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -262,6 +300,7 @@ main (int argc, char **argv)
   scratch_add_test ("/export/long-paragraph", test_long_paragraph);
   scratch_add_test ("/export/large-data", test_large_data_gets_a_new_folder);
   scratch_add_test ("/export/failure", test_failure_changes_nothing);
+  scratch_add_test ("/export/calls-and-searches", test_calls_and_searches);
 
   return g_test_run ();
 }

@@ -261,6 +261,54 @@ test_copied_numbers (void)
     }
 }
 
+static void
+look_up (TallyConversation *chat, const char *function, const char *json)
+{
+  g_autoptr (GDateTime) noon = g_date_time_new_local (2024, 3, 1, 12, 0, 0);
+  g_autoptr (JsonObject) fields = tally_json_parse_object (json, -1, NULL);
+
+  json_object_set_string_member (fields, "status", TALLY_STATUS_OK);
+  add (chat, tally_event_new (TALLY_EVENT_CALL, "s:tool", "other", "s:function", function, NULL));
+  add (chat, tally_event_new_full (TALLY_EVENT_RESULT, g_date_time_to_unix (noon) * G_USEC_PER_SEC,
+                                   fields));
+}
+
+static void
+kept_cb (GObject *source, GAsyncResult *result, gpointer is_kept)
+{
+  g_assert_true (tally_analyses_keep_finish (result, NULL));
+  *(gboolean *) is_kept = TRUE;
+}
+
+static void
+test_kept_lookups (void)
+{
+  g_autoptr (TallyStore) store = tally_store_open ("store", NULL);
+  g_autoptr (TallyConversation) chat = start_chat ();
+  g_autoptr (JsonObject) method = NULL, kept = NULL;
+  gboolean is_kept = FALSE;
+
+  attach (chat, "a.csv", SALES, NULL);
+  g_object_unref (write_file ("old/reply", "{}"));
+  look_up (chat, NULL, "{\"passages\":[{\"text\":\"Orders over 25,000 yen count.\"}]}");
+  look_up (chat, "unused", "{\"input\":{\"name\":\"unused-1.json\",\"path\":\"gone\"}}");
+  look_up (chat, "rate", "{\"input\":{\"name\":\"rate-1.csv\",\"path\":\"reply\"}}");
+  run_code (chat, "df[df.n > 25000]");
+  run_code (chat, "open('input/rate-1.csv')");
+  method = tally_method_new (chat, NULL);
+  tally_analyses_keep_async (store, method, "Kept", kept_cb, &is_kept);
+  while (!is_kept)
+    g_main_context_iteration (NULL, TRUE);
+
+  g_assert_true (tally_remove_tree ("old", NULL));
+  kept = tally_analyses_load (store, "Kept", NULL);
+  assert_plan (kept,
+               "*“rate-1 (2).csv” takes the place*dates back to 2024-03-01.\n"
+               "The code of step 1 has figures that came from a function or a document*: 25000. *\n"
+               "Step 2 uses the result that the function “rate” gave on 2024-03-01.*",
+               "rate-1.csv", SALES);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -270,5 +318,6 @@ main (int argc, char **argv)
   scratch_add_test ("/replay/several-files", test_several_files);
   scratch_add_test ("/replay/chosen-steps", test_chosen_steps);
   scratch_add_test ("/replay/copied-numbers", test_copied_numbers);
+  scratch_add_test ("/replay/kept-lookups", test_kept_lookups);
   return g_test_run ();
 }

@@ -278,6 +278,41 @@ test_summary (Fixture *f, gconstpointer data)
     }
 }
 
+static void
+add_reply (Fixture *f, const char *name, const char *text)
+{
+  g_autofree char *path = tally_conversation_dup_path (f->conversation, name);
+  g_autoptr (TallyEvent) result = tally_event_new (
+      TALLY_EVENT_RESULT, "o:input", tally_json_new ("s:name", name, "s:path", name, NULL), NULL);
+
+  if (text != NULL)
+    g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  tally_conversation_append (f->conversation, result);
+}
+
+static void
+test_replies (Fixture *f, gconstpointer data)
+{
+  g_autoptr (TallyConversation) branch = tally_conversation_new_branch (f->conversation, "branch");
+
+  assert_prints (f, "import os", "");
+  add_reply (f, "rate-1.txt", "150");
+  add_reply (f, "lost-1.txt", NULL);
+  assert_prints (f, "rate = open('input/rate-1.txt').read()", "");
+  for (guint i = 0; i < tally_conversation_get_length (f->conversation); i++)
+    tally_conversation_append (branch, tally_conversation_get_event (f->conversation, i));
+
+  add_reply (f, "rate-2.txt", "160");
+  assert_contains (tally_event_get_string (call (f, "open('input/rate-2.txt', 'w')"), "error"),
+                   "Read-only");
+
+  /* A branch has the replies from before it parted, and no others. */
+  g_set_object (&f->conversation, branch);
+  g_object_unref (f->tool);
+  f->tool = TALLY_TOOL (tally_code_interpreter_new (branch));
+  assert_prints (f, "print(rate, os.listdir('input'))", "150 ['rate-1.txt']\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -287,6 +322,7 @@ main (int argc, char **argv)
   fixture_add ("/code-interpreter/stop", test_stop);
   fixture_add ("/code-interpreter/restart", test_restart);
   fixture_add ("/code-interpreter/attachments", test_attachments);
+  fixture_add ("/code-interpreter/replies", test_replies);
   fixture_add ("/code-interpreter/files", test_files);
   fixture_add ("/code-interpreter/guide", test_guide);
   fixture_add ("/code-interpreter/summary", test_summary);
