@@ -255,7 +255,6 @@ test_failure_changes_nothing (void)
 static void
 test_calls_and_searches (void)
 {
-  const char *const names[] = { "a.html", "a.pdf", "a.ipynb" };
   const char *const shown[] = { "sales tax",
                                 "rules.pdf, p. 3",
                                 "Tax is 8 percent",
