@@ -2,6 +2,7 @@
 
 #include "export/tally-call-parts.h"
 
+#include "core/tally-passages.h"
 #include "export/tally-parts.h"
 
 #include <glib/gi18n.h>
@@ -56,7 +57,7 @@ add_passages (GPtrArray *parts, JsonArray *passages)
   for (guint i = 0; i < tally_json_get_length (passages); i++)
     {
       JsonObject *passage = tally_json_get_object_at (passages, i);
-      g_autofree char *title = g_strdup (tally_json_get_string (passage, "document"));
+      g_autofree char *title = tally_passage_dup_title (passage);
       g_autofree char *text =
           g_strjoin ("\n\n", title, tally_json_get_string (passage, "text"), NULL);
 
