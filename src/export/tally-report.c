@@ -4,6 +4,7 @@
 
 #include "base/tally-text.h"
 #include "core/tally-answer.h"
+#include "core/tally-missed-calls.h"
 #include "core/tally-tool-spec.h"
 #include "export/tally-call-parts.h"
 #include "export/tally-parts.h"
@@ -179,9 +180,12 @@ read_answer (Reader *self, TallyEvent *answer)
 {
   g_autoptr (GPtrArray) findings = tally_answer_list_findings (answer);
   g_autofree char *credit = tally_answer_dup_credit (answer);
+  g_autofree char *missed = tally_missed_calls_dup_warning (self->report->conversation, answer);
 
   self->answered = TRUE;
   tally_parts_add_prose (self->turn->outcome, tally_answer_parse (answer, -1));
+  if (missed != NULL)
+    tally_parts_add_text (self->turn->outcome, TALLY_PART_WARNING, missed);
   for (guint i = 0; i < findings->len; i++)
     tally_parts_add_text (self->turn->outcome, TALLY_PART_WARNING,
                           tally_event_get_string (findings->pdata[i], "text"));

@@ -2,6 +2,7 @@
 
 #include "run/tally-sources.h"
 
+#include "base/tally-legible.h"
 #include "base/tally-text.h"
 #include "core/tally-answer.h"
 #include "core/tally-tool-spec.h"
@@ -249,7 +250,10 @@ static void
 add_reply (TallySources *self, TallyEvent *call, TallyEvent *result, int position)
 {
   g_autoptr (GHashTable) arguments = tally_typed_new_from_call (call);
-  g_autofree char *reply = tally_source_dup_reply (tally_event_get_string (result, "output"));
+  const char *output = tally_event_get_string (result, "output");
+  /* Its lines are counted as the trace shows them. */
+  g_autofree char *indented = tally_legible_indent_json (output);
+  g_autofree char *reply = tally_source_dup_reply (indented ?: output);
   TallyOccurrence like = { .cost = COST_OUTPUT,
                            .origin = TALLY_ORIGIN_FUNCTION,
                            .position = position };

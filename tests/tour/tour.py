@@ -21,6 +21,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from action_forms import set_up_action_groups
+from calling import call_functions
 from story import PLOT_CODE, STORIES, WIDE_CODE, long_answer, report_highest
 from support.accessibility import unnamed_controls
 from support.app import PROGRAM, ROOT, App
@@ -258,6 +259,8 @@ def take(desktop, variant, folder, whole=True):
             tour.meet_the_rest()
             tour.import_an_agent()
         set_up_action_groups(tour)
+        if whole:
+            call_functions(tour)
     finally:
         print(*tour.faults, sep="\n")
         for part in (window, hub, server, app):

@@ -6,6 +6,3 @@
 
 /* The passages that a search of the knowledge base found, each with its document and page. */
 GtkWidget *tally_search_view_new (TallyEvent *result);
-
-/* Takes the keyboard to a passage, from 1, and gives its widget. NULL if `view` has no such. */
-GtkWidget *tally_search_view_reveal (GtkWidget *view, guint number);

@@ -396,7 +396,7 @@ tally_step_set_final_files (TallyStep *self, GPtrArray *files)
 GtkWidget *
 tally_step_reveal (TallyStep *self, TallyEvent *event, guint line)
 {
-  GtkWidget *shown, *passage;
+  GtkWidget *shown;
   guint index;
 
   if (!g_ptr_array_find (self->events, event, &index))
@@ -404,10 +404,6 @@ tally_step_reveal (TallyStep *self, TallyEvent *event, guint line)
 
   gtk_expander_set_expanded (self->expander, TRUE);
   shown = index < self->detailed->len ? self->detailed->pdata[index] : NULL;
-  passage = shown != NULL ? tally_search_view_reveal (shown, line) : NULL;
-  if (passage != NULL)
-    return passage;
-
   if (line > 0 && TALLY_IS_CODE_BLOCK (shown))
     tally_code_block_select_line (TALLY_CODE_BLOCK (shown), line);
   else if (line == 0 || shown == NULL || !tally_call_result_view_reveal (shown, line))
