@@ -67,6 +67,14 @@ def test_add_a_url_group_and_try_it(window, server, app, functions):
     window.press("Close")
     window.press("Done")
 
+    window.press("Edit rates")
+    window.find("Forget")
+    window.press("MCP server")
+    window.set_text("Command", "server 'open")
+    window.press("Done")
+    window.wait_for_text("close each quotation mark")
+    window.press("Cancel")
+    window.press("Discard")
     window.press("Remove rates from the agent")
     window.wait_for_text("Removed “rates”")
     window.keys("ctrl+z")
@@ -81,7 +89,7 @@ def test_add_a_url_group_and_try_it(window, server, app, functions):
 def test_import_accept_later_and_tick_tools(window, server, app, functions):
     log = app.home / "mcp.log"
     program = {"command": sys.executable, "args": [MCP_SERVER, "a\nb\u202e"]}
-    kept = [{"name": name, "requireConfirmation": "DISABLED"} for name in ("first", "retired")]
+    kept = [{"name": name, "requireConfirmation": "DISABLED"} for name in ("first", "echo")]
     tools = {
         "actionGroupName": "tools",
         "actionGroupExecutor": {"mcp": program | {"env": {"LOG": str(log)}}},
@@ -94,19 +102,24 @@ def test_import_accept_later_and_tick_tools(window, server, app, functions):
     window.press("Import…")
     window.choose_file("Choose an agent file", app.write("agent.json", json.dumps(fields)))
     window.press("Accept “rates”")
-    for fact in (*facts, functions.url, "Runs without asking\nfirst, retired"):
+    for fact in (*facts, functions.url, "Runs without asking\nfirst, echo"):
         assert fact in window.text()
     window.press("Import")
     window.wait(lambda: window.read("Name") == "Shared")
     states = [group["actionGroupState"] for group in prepared_groups(window, app)]
     assert states == ["ENABLED", "DISABLED"]
 
-    window.tab_to("Add an action group")
-    window.keys("shift+Tab", "Return")
     window.press("Edit tools")
     window.press("Start it and list its tools")
     window.wait_for_text("\nVariables\n".join(facts))
     assert not log.exists() and functions.n_requests == 0
+    window.press("Cancel")
+    window.wait_until_gone("Accept")
+    window.press("Try echo")
+    window.press("Make the call")
+    window.wait_for_text('"name": "echo"')
+    window.press("Close")
+    window.press("Start it and list its tools")
     window.press("Accept")
     window.wait_for_text("The server no longer has this tool")
     window.tab_to("Use bare")

@@ -29,6 +29,9 @@ def add_a_url_group(tour, functions):
     fill(tour, {"Group name": "rates 1", "Address": "http://rates.example/agent"})
     tour.press("Done")
     tour.shoot("group-mistake")
+    tour.press("Lambda")
+    tour.shoot("lambda")
+    tour.press("URL")
     fill(tour, {"Group name": "rates", "What the group is for": about})
     fill(tour, {"Address": "https://rates.example/agent"})
     tour.press("Add a function", "Add a parameter")
@@ -47,6 +50,7 @@ def add_a_url_group(tour, functions):
     tour.shoot("try")
     tour.press("Close", "Done")
     tour.window.wait_until_gone(tour.say("Done"))
+    tour.window.tab_to(tour.say("Edit %s") % "rates")
     tour.shoot("groups")
 
 
@@ -72,8 +76,6 @@ def import_a_server(tour):
     tour.press("Import")
     window.wait_until_gone(tour.say("Import"))
     tour.show_builder()
-    window.tab_to(tour.say("Add an action group"))
-    window.keys("shift+Tab", "Return")
     tour.visit("group-review", "Accept", tour.say("Use %s") % "stock")
 
     press_for(tour, "Edit %s", "stock")

@@ -129,7 +129,7 @@ toggled_cb (GtkSwitch *toggle, GParamSpec *pspec, TallyActionGroupsRow *self)
     }
 
   group->enabled = TRUE;
-  review = tally_action_review_ask (GTK_WIDGET (self), group, _ ("Switch on?"), _ ("Accept"));
+  review = tally_action_review_ask (GTK_WIDGET (self), group, _ ("Switch on?"));
   g_signal_connect_object (review, "close-request", G_CALLBACK (declined_cb), self,
                            G_CONNECT_SWAPPED);
   connect_offer (review, "accepted",

@@ -49,17 +49,17 @@ tally_action_review_new (const TallyActionGroup *group)
 }
 
 TallyForm *
-tally_action_review_ask (GtkWidget *widget,
-                         const TallyActionGroup *group,
-                         const char *title,
-                         const char *accept_label)
+tally_action_review_ask (GtkWidget *widget, const TallyActionGroup *group, const char *title)
 {
-  TallyForm *dialog =
-      g_object_new (TALLY_TYPE_FORM, "title", title, "accept-label", accept_label, "form",
-                    tally_action_review_new (group), "default-height", 480, NULL);
+  AdwPreferencesGroup *section = tally_action_review_new (group);
+  TallyForm *dialog = g_object_new (TALLY_TYPE_FORM, "title", title, "accept-label", "", "form",
+                                    section, "default-widget", NULL, "default-height", 560, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Accept"), "action-name",
+                                    "form.accept", "halign", GTK_ALIGN_END, "margin-top", 18, NULL);
 
-  /* A stray Enter accepts nothing. */
-  gtk_window_set_default_widget (GTK_WINDOW (dialog), NULL);
+  /* Below the facts, so that it is reached only past all of a long command. */
+  gtk_widget_add_css_class (button, "suggested-action");
+  adw_preferences_group_add (section, button);
   g_signal_connect_after (dialog, "accepted", G_CALLBACK (tally_form_finish), NULL);
   tally_form_present (dialog, widget, NULL);
 

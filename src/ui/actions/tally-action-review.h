@@ -14,5 +14,4 @@ AdwPreferencesGroup *tally_action_review_new (const TallyActionGroup *group);
 /* Asks over the window of `widget`. Connect to the dialog's "accepted", after which it closes. */
 TallyForm *tally_action_review_ask (GtkWidget *widget,
                                     const TallyActionGroup *group,
-                                    const char *title,
-                                    const char *accept_label);
+                                    const char *title);

@@ -165,8 +165,10 @@ mark (GtkWidget *row, const char *advice)
 void
 tally_form_withdraw_advice (GtkWidget *widget)
 {
+  GtkRoot *root = gtk_widget_get_root (widget);
+  /* A row may still report a change while its window goes. */
   g_autofree Advice *advice =
-      g_object_steal_data (G_OBJECT (gtk_widget_get_root (widget)), ADVICE_KEY);
+      root != NULL ? g_object_steal_data (G_OBJECT (root), ADVICE_KEY) : NULL;
 
   if (advice == NULL)
     return;

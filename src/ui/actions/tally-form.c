@@ -103,8 +103,8 @@ tally_form_set_property (GObject *object, guint id, const GValue *value, GParamS
   else if (id == PROP_ACCEPT_LABEL)
     {
       gtk_button_set_label (priv->cancel_button, _ ("Cancel"));
-      g_object_set (priv->accept_button, "label", g_value_get_string (value), "visible", TRUE,
-                    NULL);
+      g_object_set (priv->accept_button, "label", g_value_get_string (value), "visible",
+                    *g_value_get_string (value) != '\0', NULL);
     }
   else
     {

@@ -8,10 +8,10 @@
 
 /* A dialog around a scrolling form. Its properties can only be set:
  *
- *   form (a widget), accept-label (without one there is only Close),
+ *   form (a widget), accept-label (without one there is only Close, and with "" Cancel),
  *   discard-heading (with one, it asks before closing a form that was changed)
  *
- * "accepted" is emitted for its main button. */
+ * "accepted" is emitted for its main button, and for the action form.accept. */
 #define TALLY_TYPE_FORM (tally_form_get_type ())
 G_DECLARE_DERIVABLE_TYPE (TallyForm, tally_form, TALLY, FORM, AdwWindow)
 

@@ -216,9 +216,8 @@ list_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   if (group == NULL || self->is_trusted)
     store_keys_then (self, g_steal_pointer (&group), list_tools);
   else
-    g_signal_connect_object (
-        tally_action_review_ask (widget, group, _ ("Start the server?"), _ ("Accept")), "accepted",
-        G_CALLBACK (trusted_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object (tally_action_review_ask (widget, group, _ ("Start the server?")),
+                             "accepted", G_CALLBACK (trusted_cb), self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -280,8 +279,9 @@ tally_group_editor_show (GtkWidget *widget, TallyAgent *draft, guint position)
   gboolean exists = position < tally_json_get_length (tally_agent_get_action_groups (draft));
   g_autoptr (TallyActionGroup) group = exists ? tally_action_list_dup (draft, position)
                                               : tally_action_group_new (TALLY_EXECUTOR_URL);
-  TallyGroupEditor *self = g_object_new (
-      TALLY_TYPE_GROUP_EDITOR, "title", exists ? _ ("Action group") : _ ("New action group"), NULL);
+  TallyGroupEditor *self =
+      g_object_new (TALLY_TYPE_GROUP_EDITOR, "title",
+                    exists ? _ ("Edit action group") : _ ("New action group"), NULL);
 
   self->draft = g_object_ref (draft);
   self->position = position;
