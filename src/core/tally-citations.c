@@ -49,8 +49,10 @@ spell_out_link (const Cutter *self, const TallySpan *link, const char *text)
   g_autofree char *place = dup_place (link->target ?: "");
   Gist shown = get_gist (self, text), hidden = get_gist (self, place);
   gboolean is_footnote = strlen (text) <= 2 && strspn (text, G_CSET_DIGITS) == strlen (text);
+  /* The check of links tells whether a step made that file. */
+  gboolean leads_elsewhere = link->address != NULL || (strchr (place, '.') && !hidden.has_pages);
 
-  if (shown.has_name && shown.has_pages && (shown.is_known || link->address == NULL))
+  if (shown.has_name && shown.has_pages && (shown.is_known || !leads_elsewhere))
     return g_strdup_printf ("[%s]", text);
   if (shown.is_known && hidden.has_pages && !hidden.has_name)
     return g_strdup_printf ("[%s, %s]", text, place);

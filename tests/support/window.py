@@ -286,18 +286,34 @@ class Window:
 
         self.wait(has_given_way)
 
-    def choose_file(self, title, path, save=False):
-        """Answers the file chooser that has this title."""
+    def enter_path(self, title, path, key):
         self.wait(lambda: self.x_windows(f"^{title}$"))
-        self.focus(title)
+        chooser = self.focus(title)
         self.desktop.copy(str(path))
         # Completion garbles a typed path.
-        self.xdotool("key", "--delay", 60, "ctrl+a" if save else "ctrl+l", "ctrl+v")
+        self.xdotool("key", "--delay", 60, key, "ctrl+v")
         self.wait_for_text(str(path))
+        return chooser
+
+    def choose_file(self, title, path, save=False):
+        """Answers the file chooser that has this title."""
+        self.enter_path(title, path, "ctrl+a" if save else "ctrl+l")
 
         def confirm():
             self.xdotool("key", "Return")
             time.sleep(0.5)
+            return not self.x_windows(f"^{title}$")
+
+        self.wait(confirm)
+
+    def choose_all_files(self, title, folder):
+        """Selects every file of a folder in the file chooser that has this title."""
+        chooser = self.enter_path(title, f"{folder}/", "ctrl+l")
+        self.xdotool("key", "Return")
+
+        def confirm():
+            self.xdotool("sleep", 0.7, "mousemove", "--window", chooser, 400, 250, "click", 1)
+            self.xdotool("key", "--delay", 60, "ctrl+a", "alt+o", "sleep", 0.5)
             return not self.x_windows(f"^{title}$")
 
         self.wait(confirm)

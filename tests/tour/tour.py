@@ -22,6 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from action_forms import set_up_action_groups
 from calling import call_functions
+from documents import cite_documents
 from story import PLOT_CODE, STORIES, WIDE_CODE, long_answer, report_highest
 from support.accessibility import unnamed_controls
 from support.app import PROGRAM, ROOT, App
@@ -46,6 +47,7 @@ DOCS_PICTURES = {
     "chart": "window.png",
     "versions": "pictures/versions.png",
     "group": "pictures/action-group.png",
+    "cited": "pictures/citations.png",
     "tests-grid": "pictures/tests.png",
     "tests-answers": "pictures/test-answers.png",
 }
@@ -255,6 +257,7 @@ def take(desktop, variant, folder, whole=True):
         tour.ask_for_a_chart()
         tour.publish_versions()
         compare_versions(tour)
+        cite_documents(tour)
         if whole:
             tour.meet_the_rest()
             tour.import_an_agent()

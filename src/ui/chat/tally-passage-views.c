@@ -9,8 +9,6 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_PLACE_CHARS 36
-
 static GtkWidget *
 create_card (JsonObject *passage)
 {
@@ -46,16 +44,16 @@ create_source (JsonArray *passages)
   g_autofree char *place = tally_passage_dup_place (tally_json_get_object_at (passages, 0));
   /* Cut in the middle, so that the page stays in sight. */
   GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "label", place, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                    "max-width-chars", MAX_PLACE_CHARS, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, "tooltip-text", place, NULL);
+      g_object_new (GTK_TYPE_LABEL, "label", place, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, "tooltip-text", place,
+                                    "halign", GTK_ALIGN_START, NULL);
 
   /* Translators: %s is a document, and perhaps a page. */
   tally_set_accessible_name (button, _ ("Show the passage from %s"), place);
   g_signal_connect_data (button, "clicked", G_CALLBACK (source_clicked_cb),
                          json_array_ref (passages), release_passages, 0);
 
-  return g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", button, "focusable", FALSE, NULL);
+  return button;
 }
 
 void
@@ -65,13 +63,15 @@ tally_show_passages (GtkWidget *widget, const char *title, JsonArray *passages)
       gtk_builder_new_from_resource (TALLY_CHAT_TEMPLATE ("tally-passage-dialog"));
   GtkWindow *dialog = GTK_WINDOW (gtk_builder_get_object (builder, "dialog"));
   GtkBox *cards = GTK_BOX (gtk_builder_get_object (builder, "cards"));
+  GtkWidget *scroller = GTK_WIDGET (gtk_builder_get_object (builder, "scroller"));
 
   for (guint i = 0; i < tally_json_get_length (passages); i++)
     gtk_box_append (cards, create_card (tally_json_get_object_at (passages, i)));
 
   gtk_window_set_title (dialog, title);
-  tally_set_accessible_name (GTK_WIDGET (gtk_builder_get_object (builder, "scroller")), "%s",
-                             title);
+  tally_set_accessible_name (scroller, "%s", title);
+  /* A label would select all of its text on getting the focus. */
+  gtk_window_set_focus (dialog, scroller);
   gtk_window_set_transient_for (dialog, GTK_WINDOW (gtk_widget_get_root (widget)));
   tally_present_dialog (dialog);
 }
@@ -87,13 +87,10 @@ tally_add_sources_row (GtkBox *box, TallyEvent *answer)
 
   heading = tally_text_label_new (tally_answer_get_passages_heading (answer), "section-title");
   gtk_label_set_selectable (GTK_LABEL (heading), FALSE);
-  sources = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "row-spacing", 6,
-                          "column-spacing", 6, "halign", GTK_ALIGN_START, "max-children-per-line",
-                          groups->len, NULL);
+  sources = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
   gtk_widget_add_css_class (sources, "sources");
-  tally_set_accessible_name (sources, "%s", tally_answer_get_passages_heading (answer));
   for (guint i = 0; i < groups->len; i++)
-    gtk_flow_box_append (GTK_FLOW_BOX (sources), create_source (groups->pdata[i]));
+    gtk_box_append (GTK_BOX (sources), create_source (groups->pdata[i]));
 
   tally_box_append_and_show (box, heading);
   gtk_box_append (box, sources);

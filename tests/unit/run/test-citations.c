@@ -107,6 +107,8 @@ test_ways_to_cite (void)
       "rules.pdf (page 17) rules.pdf, p. 4" },
     { "[*rules.pdf*, p. **17**] `glossary.md`", "rules.pdf, p. 17 glossary.md" },
     { "[rules.pdf, Travel, p. 17]", "rules.pdf p. 17" },
+    { "[Source: rules.pdf, Page: 17] [^rules.pdf]", "rules.pdf, Page: 17 rules.pdf" },
+    { "[rules.pdf, p. 3][glossary.md]", "rules.pdf, p. 3 glossary.md" },
     { "Source: glossary", "glossary" },
     { "Yes (p. 17).", "p. 17" },
     { "[glossary.md, p. 1]", "glossary.md, p. 1" },
@@ -159,6 +161,7 @@ test_what_was_not_retrieved (void)
   add_step (conversation, "work()", "listed.pdf");
   ADD (conversation, TALLY_EVENT_FILE, "s:name", "report.pdf");
   assert_cases (conversation, cases);
+  assert_marks (conversation, "[Totals, page 2](sandbox:/report.pdf)", TRUE, "Save “report.pdf”");
 
   g_assert_cmpuint (findings->len, ==, 1);
   g_assert_true (tally_event_has (findings->pdata[0], "kind", "unsupported-citation"));
