@@ -62,3 +62,5 @@ def cite_documents(tour):
     tour.shoot("cited")
     window.press(tour.say("Show the passage from %s") % next(iter(story["documents"])))
     tour.visit("passage", "What the agent read")
+    window.xdotool("mousemove", 150, 110, "click", "--repeat", 20, "--delay", 5, 4)
+    tour.press("New chat")
