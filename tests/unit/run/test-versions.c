@@ -173,12 +173,13 @@ test_every_setting_is_compared (void)
       "'agentName': 'B', 'description': 'd', 'instruction': 'i', 'foundationModel': 'm.gguf',"
       "'codeInterpreter': false, 'userInput': false, 'callStyle': 'fenced', 'maxSteps': 3,"
       "'actionGroups': [{'actionGroupName': 'g', 'actionGroupExecutor': {'url': 'http://h'},"
-      "'functionSchema': {}}],"
+      "'functionSchema': {}}], 'documentsDescription': 'Rules',"
       "'stepTimeoutSeconds': 1, 'memoryMB': 600," FILES ("0"));
   guint n_settings;
   g_autofree GParamSpec **settings =
       g_object_class_list_properties (G_OBJECT_GET_CLASS (plain), &n_settings);
 
+  g_object_set (other, "documents", tally_agent_get_files (other), NULL);
   for (guint i = 0; i < n_settings; i++)
     {
       g_autoptr (TallyAgent) changed = tally_agent_copy (plain);
