@@ -9,7 +9,7 @@
 
 /* Terms are read from the rarest on, until this many matches are in. That bounds the time of any
  * query, and gives up only words that are in too many passages to tell them apart. */
-#define MATCH_BUDGET 50000
+#define MATCH_BUDGET 30000
 #define SAMPLE_MATCHES 128
 
 #define SATURATION 1.2

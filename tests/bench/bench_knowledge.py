@@ -129,9 +129,10 @@ def measure_shape(folder, n_documents, names):
     yield Figure(f"{shape}: adding", adding_us / 1e6, "s", detail=detail)
 
     for kind, pairs in queries.items():
-        own_us, plain_us, found = zip(*itertools.islice(lines, len(pairs)), strict=True)
-        own, plain = ([int(time) / 1000 for time in times] for times in (own_us, plain_us))
-        detail = f"median {statistics.median(own):.1f} ms, {sum(own) / sum(plain):.2f} × bm25()"
+        *columns, found = zip(*itertools.islice(lines, len(pairs)), strict=True)
+        own, cpu, plain = ([int(time) / 1000 for time in times] for times in columns)
+        detail = f"worst on the CPU {max(cpu):.1f} ms, median {statistics.median(own):.1f} ms"
+        detail += f", {sum(own) / sum(plain):.2f} × bm25()"
         if pairs[0][1]:
             n_right = sum(place == best for (_, place), best in zip(pairs, found, strict=True))
             detail += f", {n_right} of {len(pairs)} on the right page"

@@ -1,8 +1,8 @@
 /* Usage: bench-knowledge STORE DOCUMENT...
  *
  * Adds the documents, and prints the microseconds that this took and the size of the index. Then it
- * searches for each line of standard input, and prints the microseconds, those of FTS5's own
- * ranking for the same terms, and the best passage's document and page. */
+ * searches for each line of standard input, and prints the microseconds, those on the CPU, those of
+ * FTS5's own ranking for the same terms, and the best passage's document and page. */
 
 #include "config.h"
 
@@ -12,6 +12,7 @@
 
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <time.h>
 
 static gint64
 time_plain_ranking (TallyStore *store, const char *query)
@@ -53,17 +54,20 @@ static void
 time_search (TallyStore *store, JsonArray *assets, const char *query)
 {
   gint64 began_us = g_get_monotonic_time ();
+  clock_t began_cpu = clock ();
   g_autoptr (GError) error = NULL;
   g_autoptr (JsonArray) passages = tally_documents_search (store, assets, query, &error);
   gint64 duration_us = g_get_monotonic_time () - began_us;
+  gint64 cpu_us = (clock () - began_cpu) * G_USEC_PER_SEC / CLOCKS_PER_SEC;
   JsonObject *best = tally_json_get_object_at (passages, 0);
 
   if (passages == NULL)
     g_error ("%s", error->message);
 
-  g_print ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s:%" G_GINT64_FORMAT "\n", duration_us,
-           time_plain_ranking (store, query), tally_json_get_string (best, "document"),
-           tally_json_get_int (best, "page"));
+  g_print ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s:%" G_GINT64_FORMAT
+           "\n",
+           duration_us, cpu_us, time_plain_ranking (store, query),
+           tally_json_get_string (best, "document"), tally_json_get_int (best, "page"));
 }
 
 int
