@@ -154,19 +154,33 @@ add (Scan *scan, const char *start, const char *end, char *name, gboolean is_kno
 {
   g_array_append_vals (
       scan->citations,
-      &(TallyCitation){ start - scan->text, end - scan->text, name, is_known, pages }, 1);
+      &(TallyCitation){ start - scan->text, end - scan->text, name, is_known, .pages = pages }, 1);
   scan->free = end;
 
   return TRUE;
 }
 
+static TallyCitation *
+get_last (const Scan *scan)
+{
+  return &g_array_index (scan->citations, TallyCitation, scan->citations->len - 1);
+}
+
+/* Whether the word or number that a name ends with goes on after it. */
+static gboolean
+goes_on (const char *end)
+{
+  if (*end == '.' || *end == '_' || *end == '-')
+    return g_ascii_isalnum (end[1]);
+  if (*end == ',' || *end == '%')
+    return g_ascii_isdigit (end[-1]) && (*end == '%' || g_ascii_isdigit (end[1]));
+
+  return g_ascii_isalnum (*end) && g_ascii_isalnum (end[-1]);
+}
+
 static gboolean
 stands_for_document (const Scan *scan, const char *stem, const char *start, const char *end)
 {
-  if (strpbrk (stem, G_CSET_DIGITS) != NULL
-      && g_regex_match_simple ("\\pL{2}.*\\d|\\d.*\\pL{3}", stem, 0, 0))
-    return TRUE;
-
   return (find_bracket (scan, start) != NULL || (start > scan->text && start[-1] == '"')
           || is_announced (scan, start))
          && tally_citing_precedes (TALLY_CITING_ITEM_START, scan->text, start)
@@ -188,8 +202,7 @@ read_known (Scan *scan, const char *start, const char *p, GArray *pages)
         continue;
 
       end = p + strlen (spelling->text);
-      if (g_ascii_isalnum (*end) ? g_ascii_isalnum (end[-1])
-                                 : strchr ("._-", *end ?: ' ') && g_ascii_isalnum (end[1]))
+      if (goes_on (end))
         continue;
       /* "[travel rules.pdf]" is another document than rules.pdf. */
       if (is_announced (scan, p) && tally_citing_precedes (TALLY_CITING_OTHER_WORD, scan->text, p))
@@ -198,6 +211,14 @@ read_known (Scan *scan, const char *start, const char *p, GArray *pages)
       own = pages != NULL ? g_array_ref (pages) : take_pages_after_name (&end);
       if (own != NULL || !spelling->is_stem || stands_for_document (scan, spelling->text, p, end))
         return add (scan, start, end, g_strdup (spelling->text), TRUE, g_steal_pointer (&own));
+
+      /* Its digits are no amount, unless it is one itself, such as "3 days". */
+      if (g_regex_match_simple ("\\pL{2}.*\\d", spelling->text, 0, 0))
+        {
+          add (scan, start, end, g_strdup (spelling->text), TRUE, NULL);
+          get_last (scan)->is_mention = TRUE;
+          return TRUE;
+        }
     }
 
   return FALSE;
@@ -274,7 +295,7 @@ read_pages (Scan *scan, const char *start)
 
   /* "[rules.pdf, Travel, p. 3]" */
   if (scan->free > bracket && memchr (scan->free, ';', start - scan->free) == NULL)
-    last = &g_array_index (scan->citations, TallyCitation, scan->citations->len - 1);
+    last = get_last (scan);
   if (last != NULL && last->pages == NULL)
     last->pages = g_array_ref (pages);
   if (last != NULL)

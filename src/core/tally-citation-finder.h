@@ -12,6 +12,8 @@ typedef struct
   char *name;
   /* It is the name of one of the documents. */
   gboolean is_known;
+  /* It only shares its words with one, as PM2.5 may, and cites nothing. */
+  gboolean is_mention;
   /* Of TallyPages; NULL for a document as a whole. */
   GArray *pages;
 } TallyCitation;

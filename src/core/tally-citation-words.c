@@ -24,7 +24,7 @@ enum
 
 /* They match bytes, so a class holds only ASCII. */
 static const char *const patterns[N_PATTERNS] = {
-  [TALLY_CITING_EXTENSION] = "\\.(?:pdf|docx?|md|markdown|txt|html?)(?![a-z0-9]|\\.[a-z])",
+  [TALLY_CITING_EXTENSION] = "\\.(?:pdf|docx?|md|markdown|te?xt|x?html?)(?![a-z0-9]|\\.[a-z])",
   [TALLY_CITING_BEFORE_PAGES] = "\"?(?:[ ,:#|-]|の){0,4}(?:on |at )?\\(?",
   [TALLY_CITING_PAGES_OF] = " (?:of|in) (?:the )?\"?",
   [TALLY_CITING_ITEM_END] = "\"? ?(?:[]),;\\n]|\\.(?![a-z0-9])|を?参照|より|and |$)",

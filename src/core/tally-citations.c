@@ -164,7 +164,7 @@ cut_spans (const Cutter *self, GPtrArray **spans)
 
           piece = tally_spans_add (*spans, span, text + offset, citation->end - offset);
           piece->style |= TALLY_STYLE_CITATION;
-          if (self->function != NULL)
+          if (self->function != NULL && !citation->is_mention)
             self->function (piece, citation, self->user_data);
           offset = citation->end;
           next++;

@@ -2,6 +2,12 @@
 
 #include "run/tally-source-texts.h"
 
+#include "base/tally-text.h"
+
+#include <gio/gio.h>
+
+/* The model saw far less of it. */
+#define TABLE_BYTES (256 << 10)
 #define DIGITS G_CSET_DIGITS
 #define PAGE_LINE "(?:[-–—(（ ]|page|p\\.)*%d(?: ?(?:/|of) ?\\d+)?(?:[-–—)） ]|ページ|頁)*"
 
@@ -121,4 +127,21 @@ tally_source_dup_passage (JsonObject *passage)
   pattern = g_strdup_printf ("\\A" PAGE_LINE "\\n|\\n" PAGE_LINE "\\s*\\z", page, page);
   regex = g_regex_new (pattern, G_REGEX_CASELESS, 0, NULL);
   return g_regex_replace_literal (regex, text, -1, 0, "", 0, NULL) ?: g_steal_pointer (&text);
+}
+
+char *
+tally_source_read_table (const char *folder, JsonObject *table)
+{
+  g_autoptr (GFile) file =
+      g_file_new_build_filename (folder, tally_json_get_string (table, "path"), NULL);
+  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, NULL);
+  g_autofree char *start = g_malloc (TABLE_BYTES);
+  const char *end = NULL;
+  gsize length = 0;
+
+  if (stream != NULL
+      && g_input_stream_read_all (G_INPUT_STREAM (stream), start, TABLE_BYTES, &length, NULL, NULL))
+    end = memrchr (start, '\n', length);
+
+  return end != NULL ? tally_text_sanitize (start, end - start) : NULL;
 }

@@ -24,3 +24,6 @@ char *tally_source_dup_reply (const char *reply);
 
 /* A passage's text, without a first or last line that only gives its page's number. */
 char *tally_source_dup_passage (JsonObject *passage);
+
+/* The first whole lines of a result's table, or NULL. It blocks. */
+char *tally_source_read_table (const char *folder, JsonObject *table);

@@ -3,7 +3,6 @@
 #include "run/tally-sources.h"
 
 #include "base/tally-legible.h"
-#include "base/tally-text.h"
 #include "core/tally-answer.h"
 #include "core/tally-tool-spec.h"
 #include "run/tally-literals.h"
@@ -11,10 +10,7 @@
 #include "run/tally-source-texts.h"
 #include "run/tally-typed.h"
 
-#include <gio/gio.h>
-
-/* Of each table, and of all together from the latest back. The model saw far less of them. */
-#define TABLE_BYTES (256 << 10)
+/* Of all tables together, from the latest back. */
 #define ALL_TABLES_BYTES (4 << 20)
 /* Among more values than this, some would round to any number at all. */
 #define CROWD_CELLS 1000
@@ -301,24 +297,6 @@ add_result (TallySources *self, TallyEvent *result, int position)
     add_reply (self, call, result, position);
 }
 
-/* Its first whole lines, or NULL. */
-static char *
-read_table (const char *folder, JsonObject *table)
-{
-  g_autoptr (GFile) file =
-      g_file_new_build_filename (folder, tally_json_get_string (table, "path"), NULL);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, NULL);
-  g_autofree char *start = g_malloc (TABLE_BYTES);
-  const char *end = NULL;
-  gsize length = 0;
-
-  if (stream != NULL
-      && g_input_stream_read_all (G_INPUT_STREAM (stream), start, TABLE_BYTES, &length, NULL, NULL))
-    end = memrchr (start, '\n', length);
-
-  return end != NULL ? tally_text_sanitize (start, end - start) : NULL;
-}
-
 static void
 add_file (TallySources *self, TallyEvent *file, int position, const char *folder)
 {
@@ -343,7 +321,8 @@ add_file (TallySources *self, TallyEvent *file, int position, const char *folder
       n_rows * tally_json_get_length (tally_json_get_array (table, "columns")) > CROWD_CELLS;
   if (text.like.exact_only)
     text.like.cost = COST_INCIDENTAL;
-  if (self->n_table_bytes < ALL_TABLES_BYTES && (content = read_table (folder, table)) != NULL)
+  if (self->n_table_bytes < ALL_TABLES_BYTES
+      && (content = tally_source_read_table (folder, table)) != NULL)
     {
       self->n_table_bytes += strlen (content);
       add_text (self, text, content);

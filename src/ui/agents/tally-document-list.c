@@ -244,10 +244,9 @@ tally_document_list_init (TallyDocumentList *self)
 void
 tally_document_list_show (TallyDocumentList *self, TallyStore *store, JsonArray *assets)
 {
-  g_autoptr (JsonArray) previous = self->assets;
-
   stop_reading (self);
   g_set_object (&self->store, store);
+  g_clear_pointer (&self->assets, json_array_unref);
   self->assets = json_array_ref (assets);
   refill (self);
 }
