@@ -1,0 +1,72 @@
+"""One conversation looks up a rule, calls a function, and uses both in code that draws a chart."""
+
+import json
+import re
+
+import pytest
+from support.function_server import respond
+from support.office import pdf
+from support.scripted_server import Reply, say
+
+CODE = """
+import json
+rate = json.load(open({reply!r}))["yen"]
+yen = df.set_index("shop")["dollars"] * rate * (1 + {fee} / 100)
+yen.plot.bar(title="Sales in yen", xlabel="Shop", ylabel="Yen")
+print(round(yen.sum()))
+"""
+
+
+def native(tool, **arguments):
+    return Reply("", [(tool, arguments)])
+
+
+def fenced(tool, **arguments):
+    if tool == "run_python":
+        return say(f"```python{arguments['code']}```")
+    return say(f"```{tool}\n{json.dumps(arguments)}\n```")
+
+
+@pytest.mark.parametrize("use", [native, fenced])
+def test_rule_and_function_make_a_chart(app, server, functions, use):
+    app.write("rules.pdf", pdf("Reports are due on Fridays.", "Add a handling fee of 8% to sales."))
+    agent = {
+        "agentName": "Sales",
+        "callStyle": use.__name__,
+        "documents": ["rules.pdf"],
+        "actionGroups": [functions.group()],
+    }
+    functions.play(respond('{"yen": 151.25}'))
+
+    def compute(request):
+        told = "\n".join(message["content"] or "" for message in request["messages"][1:])
+        reply = re.search(r"input/rate[\w-]*\.json", told)[0]
+        fee = re.search(r"fee of (\d+)%", told)[1]
+        return use("run_python", code=CODE.format(reply=reply, fee=fee))
+
+    server.insists = False
+    server.play(
+        use("search_documents", query="handling fees"),
+        use("rate", currency="USD"),
+        compute,
+        say("At 151.25 yen a dollar, with the 8% fee [rules.pdf, p. 2], sales are 49,005 yen."),
+    )
+
+    done = app.ask(
+        server,
+        *("--agent", app.write("agent.json", json.dumps(agent)), "--allow-calls"),
+        *("--attach", app.write("sales.csv", "shop,dollars\nNorth,100\nSouth,200\n")),
+        "Chart each shop's sales in yen, by our rules.",
+    )
+
+    assert (done.status, done.events("notice")) == (0, [])
+    assert [step["invocationType"] for step in done.traces("invocationInput")] == [
+        "KNOWLEDGE_BASE",
+        "ACTION_GROUP",
+        "ACTION_GROUP_CODE_INTERPRETER",
+    ]
+    assert done.results[0]["executionOutput"].split()[0] == "49005"
+    assert [content[:4] for _, content in done.files] == [b"\x89PNG"]
+    assert functions.n_requests == 1
+    [citation] = done.events("chunk")[0]["attribution"]["citations"]
+    assert "handling fee of 8%" in citation["retrievedReferences"][0]["content"]["text"]
