@@ -5,14 +5,17 @@
 #include <glib/gi18n.h>
 
 #define MAX_DEPTH 64
+/* Fewer always fit into 64 bits. */
+#define LONG_DIGITS 19
 
 /* The parser recurses, so a run of brackets could overflow the stack. It also takes comments and
  * single quotes, which could hide brackets from this count, and a second value after the first,
  * which it drops and leaks. */
 static gboolean
-is_shallow (const char *text, gsize length)
+is_shallow (const char *text, gsize length, gboolean *has_long_number)
 {
   gboolean quoted = FALSE, begun = FALSE;
+  gsize n_digits = 0;
   int depth = 0;
 
   for (gsize i = 0; i < length; i++)
@@ -28,6 +31,8 @@ is_shallow (const char *text, gsize length)
           if (opens && begun && depth == 0)
             return FALSE;
 
+          n_digits = g_ascii_isdigit (text[i]) ? n_digits + 1 : 0;
+          *has_long_number |= n_digits >= LONG_DIGITS;
           begun |= g_ascii_isgraph (text[i]);
           depth += opens - (text[i] == ']' || text[i] == '}');
           if (depth < 0 || depth > MAX_DEPTH || strchr ("'/#", text[i]) != NULL)
@@ -36,6 +41,34 @@ is_shallow (const char *text, gsize length)
     }
 
   return TRUE;
+}
+
+/* json-glib would read an integer past 64 bits as another one, such as -1. */
+static char *
+widen_integers (const char *text, gsize size)
+{
+  g_autofree char *json = g_strndup (text, size);
+  GString *wide = g_string_sized_new (size);
+  gboolean quoted = FALSE;
+  gsize length;
+
+  for (const char *p = json; *p != '\0'; p += length)
+    {
+      gboolean is_number = !quoted && (g_ascii_isdigit (*p) || *p == '-');
+      const char *number;
+
+      length = is_number ? strspn (p, G_CSET_DIGITS ".eE+-")
+                         : 1U + (quoted && *p == '\\' && p[1] != '\0');
+      quoted ^= *p == '"';
+      g_string_append_len (wide, p, (gssize) length);
+
+      number = wide->str + wide->len - length;
+      if (is_number && length >= LONG_DIGITS && strpbrk (number, ".eE") == NULL
+          && !g_ascii_string_to_signed (number, 10, G_MININT64, G_MAXINT64, NULL, NULL))
+        g_string_append (wide, ".0");
+    }
+
+  return g_string_free (wide, FALSE);
 }
 
 static JsonNode *
@@ -127,10 +160,14 @@ tally_json_parse_object (const char *text, gssize length, GError **error)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
   gsize size = length < 0 ? strlen (text) : (gsize) length;
+  gboolean has_long_number = FALSE;
+  gboolean is_safe = size > 0 && is_shallow (text, size, &has_long_number);
+  g_autofree char *wide = is_safe && has_long_number ? widen_integers (text, size) : NULL;
   JsonObject *object;
 
-  if (size > 0 && is_shallow (text, size)
-      && !json_parser_load_from_data (parser, text, (gssize) size, error))
+  if (is_safe
+      && !json_parser_load_from_data (parser, wide ?: text, wide != NULL ? -1 : (gssize) size,
+                                      error))
     return NULL;
 
   object = as_object (json_parser_get_root (parser));

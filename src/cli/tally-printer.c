@@ -6,6 +6,7 @@
 #include "cli/tally-command.h"
 #include "cli/tally-trace-json.h"
 #include "core/tally-answer.h"
+#include "core/tally-missed-calls.h"
 #include "core/tally-passages.h"
 
 #include <glib/gi18n.h>
@@ -130,8 +131,7 @@ print_event (TallyPrinter *self, guint position)
       /* No answer follows to say what it found. */
       if (self->is_repeated && !self->json)
         print_result (event);
-      else if (!self->is_repeated && self->call != NULL
-               && !tally_event_has (self->call, "function", ""))
+      else if (!self->is_repeated && self->call != NULL && tally_call_is_function (self->call))
         print_outcome_of_function (self, event);
       break;
     case TALLY_EVENT_NOTICE:
@@ -240,6 +240,7 @@ static void
 print_answer (TallyPrinter *self, TallyEvent *answer)
 {
   g_autoptr (GPtrArray) findings = tally_answer_list_findings (answer);
+  g_autofree char *missed = tally_missed_calls_dup_warning (self->conversation, answer);
 
   if (!self->json)
     {
@@ -247,6 +248,8 @@ print_answer (TallyPrinter *self, TallyEvent *answer)
       print_sources (answer);
     }
 
+  if (missed != NULL)
+    print_notice (self, TALLY_NOTICE_MISSED_CALL, missed);
   for (guint i = 0; i < findings->len; i++)
     print_notice (self, tally_event_get_string (findings->pdata[i], "kind"),
                   tally_event_get_string (findings->pdata[i], "text"));

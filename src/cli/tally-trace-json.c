@@ -5,6 +5,7 @@
 #include "cli/tally-attribution.h"
 #include "cli/tally-command.h"
 #include "core/tally-draft-names.h"
+#include "core/tally-missed-calls.h"
 #include "core/tally-tool-spec.h"
 #include "tools/tally-arguments.h"
 
@@ -114,19 +115,34 @@ is_search (TallyEvent *call)
   return tally_event_has (call, "tool", TALLY_TOOL_SEARCH_DOCUMENTS);
 }
 
-static gboolean
-is_function (TallyEvent *call)
-{
-  return !tally_event_has (call, "function", "");
-}
-
 static JsonObject *
 new_function_input (TallyEvent *call, JsonObject *arguments)
 {
+  JsonObject *types = tally_json_get_object (tally_event_get_fields (call), "types");
+
   return tally_json_new ("s:actionGroupName", tally_event_get_string (call, "group"), "s:function",
                          tally_event_get_string (call, "function"), "a:parameters",
-                         tally_arguments_list (NULL, arguments), "s:executionType",
+                         tally_arguments_list (types, arguments), "s:executionType",
                          tally_event_has (call, "executor", "lambda") ? "LAMBDA" : NULL, NULL);
+}
+
+/* With the whole reply, since a script could not parse the part that the model saw. */
+static JsonObject *
+new_function_observation (TallyConversation *conversation, TallyEvent *result)
+{
+  JsonObject *input = tally_json_get_object (tally_event_get_fields (result), "input");
+  g_autofree char *path =
+      input != NULL
+          ? tally_conversation_dup_path (conversation, tally_json_get_string (input, "path"))
+          : NULL;
+  g_autofree char *whole = NULL;
+
+  if (path == NULL || !g_file_get_contents (path, &whole, NULL, NULL))
+    whole = g_strdup (tally_event_get_string (result, "output"));
+
+  return tally_json_new (
+      "s:type", "ACTION_GROUP", "o:actionGroupInvocationOutput",
+      tally_json_new ("s:text", whole, "o:metadata", new_metadata (result, NULL), NULL), NULL);
 }
 
 static JsonObject *
@@ -161,7 +177,7 @@ new_invocation (TallyConversation *conversation, TallyEvent *call)
 {
   JsonObject *arguments = tally_json_get_object (tally_event_get_fields (call), "arguments");
 
-  if (is_function (call))
+  if (tally_call_is_function (call))
     return tally_json_new ("s:invocationType", "ACTION_GROUP", "o:actionGroupInvocationInput",
                            new_function_input (call, arguments), NULL);
   if (is_search (call))
@@ -206,17 +222,14 @@ new_observation (const TallyTracePlace *place, guint position)
 {
   TallyEvent *result = tally_conversation_get_event (place->conversation, position);
 
-  if (place->call == NULL || !(is_search (place->call) || is_function (place->call)))
+  if (place->call == NULL || !(is_search (place->call) || tally_call_is_function (place->call)))
     return new_code_observation (place->conversation, position);
   if (!tally_event_has (result, "status", TALLY_STATUS_OK))
     return new_reprompt (result, is_search (place->call) ? "KNOWLEDGE_BASE" : "ACTION_GROUP");
   if (is_search (place->call))
     return new_search_observation (result);
 
-  return tally_json_new ("s:type", "ACTION_GROUP", "o:actionGroupInvocationOutput",
-                         tally_json_new ("s:text", tally_event_get_string (result, "output"),
-                                         "o:metadata", new_metadata (result, NULL), NULL),
-                         NULL);
+  return new_function_observation (place->conversation, result);
 }
 
 void

@@ -23,6 +23,7 @@ library_sources += files(
   'tally-python-tables.c',
   'tally-reach.c',
   'tally-replies.c',
+  'tally-sent-calls.c',
   'tally-test-attempt.c',
   'tally-test-expectation.c',
   'tally-test.c',

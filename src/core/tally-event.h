@@ -21,7 +21,9 @@ typedef enum
   TALLY_EVENT_DETACHMENT,
   /* text; agent_version and agent_alias (as for an answer: who was asked). Starts a turn.
    * repeated: it only heads n_steps calls that are run again on a new file. No model takes part,
-   * so the turn has no request and no answer. The first has method (see tally-method.h). */
+   * so the turn has no request and no answer. The first has method (see tally-method.h,
+   * also for the replies, quoted and looked_up_us of its calls).
+   * A revised one may have sent_before (see tally-sent-calls.h), and so may an edited call. */
   TALLY_EVENT_QUESTION,
   /* model; shared, rest: see tally_conversation_dup_request(). Starts a step. */
   TALLY_EVENT_REQUEST,
@@ -34,14 +36,16 @@ typedef enum
    * from_text (it was written in the reply's text); edited (the user changed its code);
    * repeated (it belongs to a repeated turn).
    * Of an action group: group; function; executor ("lambda", "url" or "mcp"); destination (the
-   * ARN, address or program, for people to read). Of the knowledge base: query. */
+   * ARN, address or program, for people to read); types (by name, those declared for its
+   * arguments). Of the knowledge base: query. */
   TALLY_EVENT_CALL,
   /* Of the call before it: status (a TALLY_STATUS_*); output; error; text (what the model is
    * told); state (what run_python did to the variables; see tally-past-steps.h);
    * duration_ms; memory_mb (the limit that run_python had);
-   * read (the names of the attachments that it opened).
+   * read and replies_read (the names of the attachments and of the replies that it opened).
    * Of a function: input (its whole reply, which later code finds in input/: name, path, size);
-   * session_attributes and prompt_attributes (what a handler wants back with later calls).
+   * session_attributes and prompt_attributes (what a handler wants back with later calls);
+   * fault (see tally-missed-calls.h); uncertain (it failed, but may have taken effect).
    * Of a search: passages: [{document (its name), sha256, page (from 1, or 0 where the document
    * has none), heading, text}], best first. */
   TALLY_EVENT_RESULT,
@@ -99,6 +103,7 @@ typedef enum
 #define TALLY_NOTICE_UNSUPPORTED_NUMBER "unsupported-number"
 #define TALLY_NOTICE_MISSING_FILE "missing-file"
 #define TALLY_NOTICE_ATTACHMENT_UNREAD "attachment-unread"
+#define TALLY_NOTICE_MISSED_CALL "missed-call"
 /* These end a turn, which can be resumed. */
 #define TALLY_NOTICE_REPEATING "repeating"
 #define TALLY_NOTICE_STEP_LIMIT "step-limit"

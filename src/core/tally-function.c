@@ -207,9 +207,6 @@ tally_function_dup_schema (const TallyFunction *self)
       const TallyParameter *parameter = self->parameters->pdata[i];
       JsonObject *property = describe_parameter (parameter);
 
-      /* OpenAI refuses a list that says nothing of its items. */
-      if (parameter->type == TALLY_PARAMETER_ARRAY)
-        json_object_set_object_member (property, "items", json_object_new ());
       json_object_set_object_member (properties, parameter->name, property);
       if (parameter->required)
         json_array_add_string_element (required, parameter->name);

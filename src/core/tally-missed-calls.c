@@ -2,6 +2,8 @@
 
 #include "core/tally-missed-calls.h"
 
+#include "core/tally-sent-calls.h"
+
 #include <glib/gi18n.h>
 
 gboolean
@@ -130,7 +132,7 @@ tally_call_may_repeat (TallyConversation *conversation, TallyEvent *call)
         return TRUE;
     }
 
-  return FALSE;
+  return tally_sent_calls_contain (conversation, call);
 }
 
 char *

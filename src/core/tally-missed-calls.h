@@ -36,7 +36,8 @@ gboolean tally_call_is_function (TallyEvent *call);
  */
 GArray *tally_missed_calls_list (TallyConversation *conversation, guint start, guint end);
 
-/* Whether its turn has tried the same call before, and cannot tell if that took effect. */
+/* Whether its turn has tried the same call before, and cannot tell if that took effect, or an
+ * earlier version of the turn has sent it. */
 gboolean tally_call_may_repeat (TallyConversation *conversation, TallyEvent *call);
 
 /* What happened, in one sentence. */

@@ -9,6 +9,8 @@ typedef struct
   const char *parameters;
   /* Another name that a model may call it by, or NULL. */
   const char *alias;
+  /* A call can change something outside the app, so it must never be made by mistake. */
+  gboolean has_effects;
 } TallyToolSpec;
 
 #define TALLY_TOOL_RUN_PYTHON "run_python"

@@ -67,6 +67,23 @@ copy_string (GString *json, const char *p)
   return p;
 }
 
+/* Copies the number at `p`, and returns its last character. An integer past 64 bits, or with a zero
+ * in front, is most likely an ID, and keeps its digits only as a string. */
+static const char *
+copy_number (GString *json, const char *p)
+{
+  gsize length = strspn (p, G_CSET_DIGITS ".eE+-");
+  g_autofree char *number = g_strndup (p, length);
+  const char *digits = number + (*number == '-');
+  gboolean is_id =
+      *digits != '\0' && digits[strspn (digits, G_CSET_DIGITS)] == '\0'
+      && ((digits[0] == '0' && digits[1] != '\0')
+          || !g_ascii_string_to_signed (number, 10, G_MININT64, G_MAXINT64, NULL, NULL));
+
+  g_string_append_printf (json, is_id ? "\"%s\"" : "%s", number);
+  return p + length - 1;
+}
+
 JsonObject *
 tally_model_json_parse (const char *text)
 {
@@ -79,6 +96,12 @@ tally_model_json_parse (const char *text)
         continue;
       if (depth == 0 && (json->len > 0 || *p != '{'))
         return NULL;
+
+      if (g_ascii_isdigit (*p) || *p == '-')
+        {
+          p = copy_number (json, p);
+          continue;
+        }
 
       if (*p == '"')
         p = copy_string (json, p);

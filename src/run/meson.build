@@ -36,6 +36,7 @@ library_sources += files(
   'tally-own-files.c',
   'tally-preview.c',
   'tally-quick-read.c',
+  'tally-quoted-call.c',
   'tally-remedy.c',
   'tally-replay-plan.c',
   'tally-replay.c',

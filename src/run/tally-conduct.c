@@ -2,6 +2,8 @@
 
 #include "run/tally-conduct.h"
 
+#include "run/tally-quoted-call.h"
+
 #define ASKS_TO_SEE_CODE                                                                           \
   "\\b(show|give|print|share|write|what|which|see)\\b.{0,30}\\b(the|your|some|python|example) "    \
   "(code|script)\\b(?! "                                                                           \
@@ -70,6 +72,8 @@ tally_conduct_find_call (TallyConversation *conversation, TallyRuntime *runtime,
       tally_text_call_find (text, tally_runtime_get_tool_names (runtime));
 
   if (found != NULL && found->may_be_shown && is_only_shown (conversation, style, found->call))
+    return NULL;
+  if (found != NULL && tally_call_is_quoted (conversation, runtime, text, found))
     return NULL;
 
   return g_steal_pointer (&found);

@@ -3,6 +3,7 @@
 #include "run/tally-revision.h"
 
 #include "base/tally-text.h"
+#include "core/tally-sent-calls.h"
 #include "core/tally-tool-spec.h"
 #include "store/tally-store-branches.h"
 
@@ -53,11 +54,13 @@ carry_attachments (GPtrArray *events, TallyConversation *conversation, guint pos
 }
 
 static TallyEvent *
-new_revised_event (TallyEvent *event, const char *text)
+new_revised_event (TallyConversation *conversation, guint position, const char *text)
 {
+  TallyEvent *event = tally_conversation_get_event (conversation, position);
   g_autoptr (JsonObject) fields = tally_json_copy (tally_event_get_fields (event));
   g_autofree char *clean = tally_text_sanitize (text, -1);
 
+  tally_sent_calls_hand_on (conversation, position, fields);
   if (is_kind (event, TALLY_EVENT_QUESTION))
     {
       json_object_set_string_member (fields, "text", clean);
@@ -87,7 +90,7 @@ tally_revise (TallyStore *store,
   for (guint i = 0; i < position; i++)
     g_ptr_array_add (events, g_object_ref (tally_conversation_get_event (conversation, i)));
   carry_attachments (events, conversation, position);
-  g_ptr_array_add (events, new_revised_event (event, text));
+  g_ptr_array_add (events, new_revised_event (conversation, position, text));
 
   return tally_store_add_branch (
       store, conversation, tally_conversation_count_questions (conversation, position + 1) - 1,

@@ -30,5 +30,6 @@ library_sources += files(
   'tally-python-step.c',
   'tally-rebuild.c',
   'tally-replacing.c',
+  'tally-tool-schema.c',
   'tally-tool.c',
 )

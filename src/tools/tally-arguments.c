@@ -315,57 +315,43 @@ tally_arguments_check (const TallyFunction *function, JsonObject *arguments, GEr
   return NULL;
 }
 
-/* json-glib writes 0.1 as 0.10000000000000001. */
-static gboolean
-shorten_number_cb (const GMatchInfo *match, GString *result, gpointer user_data)
-{
-  static const char *const formats[] = { "%.15g", "%.16g", "%.17g" };
-  g_autofree char *token = g_match_info_fetch (match, 0);
-  double number = g_ascii_strtod (token, NULL);
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-
-  for (gsize i = 0; *token != '"' && strpbrk (token, ".e") != NULL && i < G_N_ELEMENTS (formats);
-       i++)
-    if (g_ascii_strtod (g_ascii_formatd (digits, sizeof digits, formats[i], number), NULL)
-        == number)
-      {
-        g_string_append (result, digits);
-        return FALSE;
-      }
-
-  g_string_append (result, token);
-  return FALSE;
-}
-
 char *
 tally_arguments_format_value (JsonNode *value)
 {
-  g_autoptr (GRegex) tokens = NULL;
-  g_autofree char *json = NULL;
+  return is_a (value, "string") ? g_utf8_make_valid (json_node_get_string (value), -1)
+                                : tally_json_node_to_string (value, FALSE);
+}
 
-  if (is_a (value, "string"))
-    return g_utf8_make_valid (json_node_get_string (value), -1);
+JsonObject *
+tally_arguments_dup_types (const TallyFunction *function, JsonObject *arguments)
+{
+  g_autoptr (JsonObject) schema = tally_function_dup_schema (function);
+  JsonObject *properties = tally_json_get_object (schema, "properties");
+  g_autoptr (GList) names = json_object_get_members (arguments);
+  JsonObject *types = json_object_new ();
 
-  json = tally_json_node_to_string (value, FALSE);
-  tokens = g_regex_new ("\"(?:[^\"\\\\]++|\\\\.)*+\"|[0-9][0-9.e+-]*+", G_REGEX_RAW, 0, NULL);
+  for (GList *link = names; link != NULL; link = link->next)
+    {
+      const char *type =
+          tally_json_get_string (tally_json_get_object (properties, link->data), "type");
 
-  return g_regex_replace_eval (tokens, json, -1, 0, 0, shorten_number_cb, NULL, NULL)
-             ?: g_steal_pointer (&json);
+      if (*type != '\0')
+        json_object_set_string_member (types, link->data, type);
+    }
+
+  return types;
 }
 
 JsonArray *
-tally_arguments_list (const TallyFunction *function, JsonObject *arguments)
+tally_arguments_list (JsonObject *types, JsonObject *arguments)
 {
-  g_autoptr (JsonObject) schema = function != NULL ? tally_function_dup_schema (function) : NULL;
-  JsonObject *properties = tally_json_get_object (schema, "properties");
   g_autoptr (GList) names = arguments != NULL ? json_object_get_members (arguments) : NULL;
   JsonArray *list = json_array_new ();
 
   for (GList *link = names; link != NULL; link = link->next)
     {
       JsonNode *value = json_object_get_member (arguments, link->data);
-      const char *type =
-          tally_json_get_string (tally_json_get_object (properties, link->data), "type");
+      const char *type = tally_json_get_string (types, link->data);
       g_autofree char *text = tally_arguments_format_value (value);
 
       json_array_add_object_element (list,

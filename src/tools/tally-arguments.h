@@ -13,6 +13,9 @@ JsonObject *tally_arguments_check (const TallyFunction *function,
 /* A string as it is, and anything else as JSON with no more digits than it needs. */
 char *tally_arguments_format_value (JsonNode *value);
 
-/* As Bedrock lists them: [{name, type, value}], each value a string. Without a function, which may
- * be NULL, the types are those of the values. */
-JsonArray *tally_arguments_list (const TallyFunction *function, JsonObject *arguments);
+/* By name, the type of each argument for which the function declares a single one. */
+JsonObject *tally_arguments_dup_types (const TallyFunction *function, JsonObject *arguments);
+
+/* As Bedrock lists them: [{name, type, value}], each value a string. What is not in `types`, which
+ * may be NULL, has the type of its value. */
+JsonArray *tally_arguments_list (JsonObject *types, JsonObject *arguments);

@@ -2,6 +2,7 @@
 
 #include "tools/tally-function-call.h"
 
+#include "core/tally-sent-calls.h"
 #include "tools/tally-arguments.h"
 #include "tools/tally-function-result.h"
 
@@ -39,28 +40,17 @@ call_free (Call *call)
   g_free (call);
 }
 
-static gboolean
-is_same_call (TallyEvent *a, TallyEvent *b)
-{
-  JsonObject *arguments = tally_json_get_object (tally_event_get_fields (a), "arguments");
-  JsonObject *others = tally_json_get_object (tally_event_get_fields (b), "arguments");
-
-  return tally_event_has (a, "destination", tally_event_get_string (b, "destination"))
-         && tally_event_has (a, "group", tally_event_get_string (b, "group"))
-         && tally_event_has (a, "function", tally_event_get_string (b, "function"))
-         && arguments != NULL && others != NULL && json_object_equal (arguments, others);
-}
-
 static Past
 find_past (TallyConversation *conversation, TallyEvent *call)
 {
   TallyEvent *result = NULL;
-  Past past = PAST_SETTLED;
+  Past past = tally_sent_calls_contain (conversation, call) ? PAST_UNCERTAIN : PAST_SETTLED;
 
   for (guint i = tally_conversation_find (conversation, call); i-- > 0;)
     {
       TallyEvent *event = tally_conversation_get_event (conversation, i);
       TallyEventKind kind = tally_event_get_kind (event);
+      gboolean is_same;
 
       if (kind == TALLY_EVENT_QUESTION)
         break;
@@ -69,12 +59,12 @@ find_past (TallyConversation *conversation, TallyEvent *call)
       if (kind != TALLY_EVENT_CALL)
         continue;
 
+      is_same =
+          tally_calls_are_same (tally_event_get_fields (event), tally_event_get_fields (call));
       /* A crash leaves a call without a result. */
-      if (is_same_call (event, call)
-          && (result == NULL || tally_event_get_boolean (result, "uncertain")))
+      if (is_same && (result == NULL || tally_event_get_boolean (result, "uncertain")))
         past = PAST_UNCERTAIN;
-      else if (is_same_call (event, call)
-               && tally_event_has (result, "status", TALLY_STATUS_DECLINED))
+      else if (is_same && tally_event_has (result, "status", TALLY_STATUS_DECLINED))
         return PAST_DECLINED;
       result = NULL;
     }

@@ -85,12 +85,14 @@ tally_function_event_write (const TallyActionGroup *group, const TallyInvocation
   g_autofree char *session = conversation != NULL
                                  ? g_strdup (tally_conversation_get_id (conversation))
                                  : g_uuid_string_random ();
+  g_autoptr (JsonObject) types =
+      tally_arguments_dup_types (invocation->function, invocation->arguments);
   g_autoptr (JsonObject) event = tally_json_new (
       "s:messageVersion", "1.0", "o:agent", describe_agent (invocation->agent, conversation),
       "s:inputText", question != NULL ? tally_event_get_string (question, "text") : "",
       "s:sessionId", session, "s:actionGroup", group->name, "s:function",
       invocation->function->name, "a:parameters",
-      tally_arguments_list (invocation->function, invocation->arguments), "o:sessionAttributes",
+      tally_arguments_list (types, invocation->arguments), "o:sessionAttributes",
       dup_attributes (conversation, group->target, "session_attributes", FALSE),
       "o:promptSessionAttributes",
       dup_attributes (conversation, group->target, "prompt_attributes", TRUE), NULL);

@@ -5,6 +5,7 @@
 #include "base/tally-files.h"
 #include "base/tally-text.h"
 #include "tools/tally-arguments.h"
+#include "tools/tally-tool-schema.h"
 
 static const char *const executor_names[] = {
   [TALLY_EXECUTOR_LAMBDA] = "lambda", [TALLY_EXECUTOR_URL] = "url", [TALLY_EXECUTOR_MCP] = "mcp"
@@ -67,19 +68,6 @@ dup_description (const TallyActionGroup *group, const TallyFunction *function)
              : g_strdup_printf ("%s (%s: %s)", own, group->name, group->description);
 }
 
-/* Providers insist on these two members, which a server may leave out. */
-static char *
-dup_parameters (const TallyFunction *function)
-{
-  g_autoptr (JsonObject) schema = tally_function_dup_schema (function);
-
-  json_object_set_string_member (schema, "type", "object");
-  if (tally_json_get_object (schema, "properties") == NULL)
-    json_object_set_object_member (schema, "properties", json_object_new ());
-
-  return tally_json_to_string (schema, FALSE);
-}
-
 static const TallyToolSpec *
 tally_function_tool_get_spec (TallyTool *tool)
 {
@@ -123,13 +111,14 @@ static void
 tally_function_tool_annotate (TallyTool *tool, JsonObject *call)
 {
   TallyFunctionTool *self = TALLY_FUNCTION_TOOL (tool);
-  JsonObject *checked =
-      tally_arguments_check (self->function, tally_json_get_object (call, "arguments"), NULL);
+  JsonObject *given = tally_json_get_object (call, "arguments");
+  JsonObject *checked = tally_arguments_check (self->function, given, NULL);
 
   json_object_set_string_member (call, "group", self->group);
   json_object_set_string_member (call, "function", self->function->name);
   json_object_set_string_member (call, "executor", self->executor);
   json_object_set_string_member (call, "destination", self->destination);
+  json_object_set_object_member (call, "types", tally_arguments_dup_types (self->function, given));
 
   /* The user is shown what is sent. */
   if (checked != NULL)
@@ -209,8 +198,9 @@ tally_function_tool_new (const TallyActionGroup *group, const TallyCallee *calle
   self->spec = (TallyToolSpec){
     .name = g_string_chunk_insert (self->texts, callee->name),
     .description = take_text (self, dup_description (group, self->function)),
-    .parameters = take_text (self, dup_parameters (self->function)),
+    .parameters = take_text (self, tally_tool_schema_write (self->function)),
     .alias = take_text (self, g_strconcat (group->name, "__", self->function->name, NULL)),
+    .has_effects = TRUE,
   };
 
   self->callee = (TallyCallee){ self->spec.name, self->function, callee->timeout_s };

@@ -12,4 +12,5 @@ void tally_mcp_list_async (const TallyActionGroup *group,
                            GCancellable *cancellable,
                            GAsyncReadyCallback callback,
                            gpointer user_data);
-GPtrArray *tally_mcp_list_finish (GAsyncResult *result, GError **error);
+/* `n_left_out` counts the tools whose name or schema cannot be used. */
+GPtrArray *tally_mcp_list_finish (GAsyncResult *result, guint *n_left_out, GError **error);

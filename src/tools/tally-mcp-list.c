@@ -15,7 +15,7 @@ typedef struct
 {
   GPtrArray *functions;
   GHashTable *names;
-  guint n_pages, timeout_s;
+  guint n_left_out, n_pages, timeout_s;
   /* Cancelled by `limit`, when the caller cancels or the time is up. */
   GCancellable *stop;
   GSource *limit;
@@ -49,6 +49,7 @@ add_tools (Listing *listing, JsonArray *tools, GStrv secrets)
       g_autoptr (TallyFunction) function =
           tally_mcp_read_tool (tally_json_get_object_at (tools, i), secrets);
 
+      listing->n_left_out += function == NULL;
       if (function != NULL && g_hash_table_add (listing->names, g_strdup (function->name)))
         g_ptr_array_add (listing->functions, g_steal_pointer (&function));
     }
@@ -123,9 +124,10 @@ tally_mcp_list_async (const TallyActionGroup *group,
 }
 
 GPtrArray *
-tally_mcp_list_finish (GAsyncResult *result, GError **error)
+tally_mcp_list_finish (GAsyncResult *result, guint *n_left_out, GError **error)
 {
   g_return_val_if_fail (g_async_result_is_tagged (result, tally_mcp_list_async), NULL);
 
+  *n_left_out = ((Listing *) g_task_get_task_data (G_TASK (result)))->n_left_out;
   return g_task_propagate_pointer (G_TASK (result), error);
 }

@@ -5,6 +5,7 @@
 #include "base/tally-text.h"
 #include "tools/tally-action-secrets.h"
 #include "tools/tally-executor.h"
+#include "tools/tally-json-escapes.h"
 #include "tools/tally-mcp-lines.h"
 
 #include <glib/gi18n.h>
@@ -21,7 +22,9 @@ hide (const char *text, GStrv secrets)
 JsonObject *
 tally_mcp_read_result (const char *response, GStrv secrets, GError **error)
 {
-  g_autoptr (JsonObject) message = tally_json_parse_object (response, -1, NULL);
+  /* An escaped NUL would end a text early. */
+  g_autofree char *plain = tally_json_escapes_resolve (response);
+  g_autoptr (JsonObject) message = tally_json_parse_object (plain, -1, NULL);
   JsonObject *result = tally_json_get_object (message, "result");
   JsonObject *refusal = tally_json_get_object (message, "error");
 

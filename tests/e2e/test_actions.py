@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from support.app import ROOT, wait_until
-from support.function_server import ARN, RATE, FunctionServer, Raw, call, respond
+from support.function_server import ARN, RATE, FunctionServer, Raw, agent, call, respond, told
 from support.office import pdf
 from support.scripted_server import Refusal, run, say
 
@@ -31,16 +31,6 @@ def functions(app):
     app.env |= mock.aws_environment
     yield mock
     mock.close()
-
-
-def agent(app, *groups, **fields):
-    file = {"agentName": "Treasury", "codeInterpreter": False, "actionGroups": groups, **fields}
-    return ["--agent", app.write("agent.json", json.dumps(file)), "--call-style", "native"]
-
-
-def told(server):
-    """What the model was told of each call."""
-    return [one["content"] for one in server.requests[-1]["messages"] if one["role"] == "tool"]
 
 
 def call_each(app, server, functions, *answers, **group):

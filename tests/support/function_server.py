@@ -46,6 +46,17 @@ def respond(body, state=None, **others):
     return answer
 
 
+def agent(app, *groups, style="native", **fields):
+    """The options of `ask` for an agent with those groups."""
+    file = {"agentName": "Treasury", "codeInterpreter": False, "actionGroups": groups, **fields}
+    return ["--agent", app.write("agent.json", json.dumps(file)), "--call-style", style]
+
+
+def told(server):
+    """What the model was told of each call."""
+    return [one["content"] for one in server.requests[-1]["messages"] if one["role"] == "tool"]
+
+
 class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass

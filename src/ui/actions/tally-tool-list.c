@@ -176,12 +176,34 @@ show_status (TallyToolList *self, const char *text, const char *style)
 }
 
 static void
+show_count (TallyToolList *self, guint n_usable, guint n_left_out)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint total = n_usable + n_left_out;
+
+  g_string_printf (text, ngettext ("The server has %u tool.", "The server has %u tools.", total),
+                   total);
+  if (n_left_out > 0)
+    {
+      g_string_append_c (text, '\n');
+      g_string_append_printf (
+          text,
+          ngettext ("%u is left out, since a model could not use its name or its parameters.",
+                    "%u are left out, since a model could not use their names or their parameters.",
+                    n_left_out),
+          n_left_out);
+    }
+
+  show_status (self, text->str, n_left_out > 0 ? "warning" : "dim-label");
+}
+
+static void
 listed_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (TallyToolList) self = user_data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) functions = tally_mcp_list_finish (result, &error);
-  g_autofree char *count = NULL;
+  guint n_left_out = 0;
+  g_autoptr (GPtrArray) functions = tally_mcp_list_finish (result, &n_left_out, &error);
 
   if (gtk_widget_get_root (GTK_WIDGET (self)) == NULL || !tally_progress_line_end (self->progress))
     return;
@@ -190,10 +212,7 @@ listed_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     show_status (self, error->message, "error");
   else
     {
-      count = g_strdup_printf (
-          ngettext ("The server has %u tool.", "The server has %u tools.", functions->len),
-          functions->len);
-      show_status (self, count, "dim-label");
+      show_count (self, functions->len, n_left_out);
       merge (self, functions);
     }
 

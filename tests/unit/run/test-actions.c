@@ -2,6 +2,8 @@
 
 #include "../net/loopback.h"
 #include "../scratch.h"
+#include "core/tally-missed-calls.h"
+#include "core/tally-sent-calls.h"
 #include "tools/tally-action-secrets.h"
 #include "tools/tally-actions.h"
 #include "tools/tally-http-executor.h"
@@ -223,6 +225,41 @@ test_unknown_outcome (void)
   g_assert_cmpuint (scene.n_requests, ==, 4);
 }
 
+/* Asks the question at `position` again. Its earlier turn stays, but counts for nothing. */
+static guint
+ask_again (Scene *scene, guint position)
+{
+  g_autoptr (JsonObject) fields = json_object_new ();
+
+  tally_sent_calls_hand_on (scene->conversation, position, fields);
+  turns_add (scene->conversation, tally_event_new_full (TALLY_EVENT_QUESTION, 0, fields));
+
+  return tally_conversation_get_length (scene->conversation) - 1;
+}
+
+static void
+test_revised_turn (void)
+{
+  g_auto (Scene) scene = { 0 };
+  guint second;
+
+  scene_begin (&scene, FALSE);
+  call (&scene, "5", UNASKED, TALLY_STATUS_OK);
+
+  second = ask_again (&scene, 0);
+  call (&scene, "6", UNASKED, TALLY_STATUS_OK);
+
+  ask_again (&scene, second);
+  call (&scene, "5", DECLINE, TALLY_STATUS_DECLINED);
+  call (&scene, "6", ALLOW, TALLY_STATUS_OK);
+  g_assert_true (tally_call_may_repeat (
+      scene.conversation, tally_conversation_get_last (scene.conversation, TALLY_EVENT_CALL)));
+
+  ADD (scene.conversation, TALLY_EVENT_QUESTION, "s:text", "And now?");
+  call (&scene, "5", UNASKED, TALLY_STATUS_OK);
+  g_assert_cmpuint (scene.n_requests, ==, 4);
+}
+
 static void
 test_stored_replies (void)
 {
@@ -327,6 +364,7 @@ main (int argc, char **argv)
   scratch_add_test ("/actions/consent", test_consent);
   scratch_add_test ("/actions/waiting-takes-no-time", test_waiting_takes_no_time);
   scratch_add_test ("/actions/unknown-outcome", test_unknown_outcome);
+  scratch_add_test ("/actions/revised-turn", test_revised_turn);
   scratch_add_test ("/actions/stored-replies", test_stored_replies);
   g_test_add_func ("/actions/token", test_token);
   g_test_add_func ("/actions/names", test_names);

@@ -96,7 +96,7 @@ test_schema (void)
 
   function->input_schema = parse (SCHEMA);
   assert_checked (function, "{`n`:null,`any`:`x`,`other`:1}", "{`n`:null,`any`:`x`,`other`:1}");
-  assert_checked (function, "{`unit`:1.0,`rows`:[{`x`:`2`}]}", "{`unit`:1,`rows`:[{`x`:2}]}");
+  assert_checked (function, "{`unit`:1.0,`rows`:[{`x`:`2`}]}", "{`unit`:1.0,`rows`:[{`x`:2}]}");
   assert_checked (function, "{`unit`:`g`}", "one of these: [\"kg\",1]");
   assert_checked (function, "{`unit`:true}", "one of these");
   assert_checked (function, "{`rows`:[{`x`:1},{}]}", "“rows[1].x” is required");

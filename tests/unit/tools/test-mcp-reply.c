@@ -116,6 +116,7 @@ test_bodies (void)
   } cases[] = {
     { "'content':[" TEXT ("one") "," TEXT ("two") "]", "one\ntwo" },
     { "'content':[" TEXT ("{}") "," TEXT ("{ }") "]", "[{},\n{ }]" },
+    { "'content':[" TEXT ("1\\u00002 \\ud83d3 \\u5186") "]", "1\ufffd2 \ufffd3 円" },
     { "'content':[],'structuredContent':null", "" },
     { "'structuredContent': {'id':123456789012345678901,'rate':0.10} ,'content':[" TEXT ("ok") "]",
       "{'id':123456789012345678901,'rate':0.10}" },

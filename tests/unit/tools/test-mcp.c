@@ -157,12 +157,12 @@ wait_for_end (gint64 pid)
 }
 
 static GPtrArray *
-list (const TallyActionGroup *group, GError **error)
+list (const TallyActionGroup *group, guint *n_left_out, GError **error)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
   tally_mcp_list_async (group, NULL, store_result_cb, &result);
-  return tally_mcp_list_finish (wait_for (&result), error);
+  return tally_mcp_list_finish (wait_for (&result), n_left_out, error);
 }
 
 static void
@@ -172,7 +172,7 @@ assert_not_listed (TallyActionGroup *taken, guint timeout_s, const char *part)
   g_autoptr (GError) error = NULL;
 
   group->timeout_s = timeout_s;
-  g_assert_null (list (group, &error));
+  g_assert_null (list (group, &(guint){ 0 }, &error));
   assert_holds (error->message, part);
 }
 
@@ -180,10 +180,12 @@ static void
 test_list (void)
 {
   g_autoptr (TallyActionGroup) group = new_fake_group ("2024-11-05");
-  g_autoptr (GPtrArray) listed = list (group, NULL);
+  guint n_left_out;
+  g_autoptr (GPtrArray) listed = list (group, &n_left_out, NULL);
   TallyFunction **functions = (TallyFunction **) listed->pdata;
 
   g_assert_cmpuint (listed->len, ==, 3);
+  g_assert_cmpuint (n_left_out, ==, 5);
   g_assert_cmpstr (functions[0]->description, ==, "一番目");
   g_assert_true (functions[0]->needs_consent);
   g_assert_nonnull (tally_json_get_object (functions[0]->input_schema, "properties"));
@@ -224,7 +226,7 @@ test_sdk_list (void)
       return;
     }
 
-  listed = list (group, &error);
+  listed = list (group, &(guint){ 0 }, &error);
   g_assert_no_error (error);
   g_assert_cmpuint (listed->len, ==, 5);
   rates = listed->pdata[0];
