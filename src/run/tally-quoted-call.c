@@ -6,6 +6,13 @@
 
 /* What follows a call that is meant: the end of its wrapping, or output that the model made up. */
 #define NO_COMMENT "\\A\\s*+(?:```\\s*+|\\]\\s*+)?(?:\\z|[<{`]|Output|Observation)"
+#define QUESTION "[?？]|か。"
+
+static gboolean
+has_effects (TallyTool *tool)
+{
+  return tool != NULL && tally_tool_get_spec (tool)->has_effects;
+}
 
 static const char *
 get_comment (const char *text, const TallyTextCall *found)
@@ -57,9 +64,9 @@ tally_call_is_quoted (TallyConversation *conversation,
   const char *comment = get_comment (text, found);
   gboolean in_this_turn = TRUE, succeeded = FALSE;
 
-  if (wanted.tool == NULL || !tally_tool_get_spec (wanted.tool)->has_effects)
+  if (!has_effects (wanted.tool))
     return FALSE;
-  if (strchr (comment, '?') != NULL || strstr (comment, "？") != NULL)
+  if (g_regex_match_simple (QUESTION, comment, 0, 0))
     return TRUE;
 
   for (guint i = tally_conversation_get_length (conversation); i-- > 0;)
@@ -88,4 +95,11 @@ tally_call_is_quoted (TallyConversation *conversation,
     }
 
   return FALSE;
+}
+
+gboolean
+tally_call_awaits_comment (TallyRuntime *runtime, const char *text, const TallyTextCall *found)
+{
+  return has_effects (tally_runtime_get_tool (runtime, found->call->name))
+         && *get_comment (text, found) != '\0';
 }

@@ -9,3 +9,8 @@ gboolean tally_call_is_quoted (TallyConversation *conversation,
                                TallyRuntime *runtime,
                                const char *text,
                                const TallyTextCall *found);
+
+/* Whether the words that have begun after it could still show that, so all must be heard. */
+gboolean tally_call_awaits_comment (TallyRuntime *runtime,
+                                    const char *text,
+                                    const TallyTextCall *found);

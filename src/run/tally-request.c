@@ -4,6 +4,7 @@
 
 #include "run/tally-backoff.h"
 #include "run/tally-conduct.h"
+#include "run/tally-quoted-call.h"
 
 #include <glib/gi18n.h>
 
@@ -210,7 +211,8 @@ text_arrived_cb (const char *text, gpointer task)
     {
       self->in_call = TRUE;
       show (self, _ ("Working out the next step…"), call->rationale);
-      if (call->end > 0 && self->received->len - call->end > MAX_BYTES_AFTER_CALL)
+      if (call->end > 0 && self->received->len - call->end > MAX_BYTES_AFTER_CALL
+          && !tally_call_awaits_comment (self->runtime, self->received->str, call))
         g_cancellable_cancel (self->stream);
     }
   else if (!self->in_call)

@@ -61,9 +61,13 @@ def test_a_call_that_an_answer_quotes_is_not_made(app, server, functions, style,
     assert (outcome.status, functions.n_requests) == (0, 1)
 
 
-@pytest.mark.parametrize("style", ["native", "fenced"])
-def test_a_call_that_is_only_proposed_is_not_made(app, server, functions, style):
-    server.play(say(f"I would send:\n{AS_FENCE}\nよろしいですか？"))
+@pytest.mark.parametrize(
+    ("style", "question"),
+    [("native", "Shall I?"), ("fenced", "ドルのレートを調べます。" * 20 + "よろしいですか。")],
+    ids=["native", "fenced"],
+)
+def test_a_call_that_is_only_proposed_is_not_made(app, server, functions, style, question):
+    server.play(say(f"I would send:\n{AS_FENCE}\n{question}"))
 
     outcome = app.ask(server, *agent(app, functions.group(confirm=False), style=style), "?")
 

@@ -53,9 +53,11 @@ def initialize(params):
 
 
 def list_tools(params):
+    if MANNER == "circle":
+        return {"result": {"tools": [], "nextCursor": "again"}}
     page = int(params.get("cursor", 0))
-    more = {"nextCursor": str(page + 1)} if page + 1 < len(PAGES) or MANNER == "circle" else {}
-    return {"result": {"tools": PAGES[page % len(PAGES)], **more}}
+    more = {"nextCursor": str(page + 1)} if page + 1 < len(PAGES) else {}
+    return {"result": {"tools": PAGES[page], **more}}
 
 
 def chat():
@@ -94,7 +96,7 @@ def call(message):
         case "deaf":
             os.close(0)
             send(id=message["id"], **text("bye"))
-            time.sleep(1)
+            time.sleep(0.2)
             os._exit(3)
         case "flood":
             while True:

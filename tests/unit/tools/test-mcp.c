@@ -5,6 +5,7 @@
 #include "tools/tally-mcp-executor.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 #define SECRET "s3cret/\"value\""
 #define SDK_PYTHON "_build/mcp/bin/python3"
@@ -150,7 +151,7 @@ call_and_stop (TallyExecutor *executor, const char *name)
 static void
 wait_for_end (gint64 pid)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%" G_GINT64_FORMAT "/cwd", pid);
+  g_autofree char *path = g_strdup_printf ("/proc/%" G_GINT64_FORMAT "/root", pid);
 
   while (g_file_test (path, G_FILE_TEST_EXISTS))
     pause_briefly ();
@@ -316,18 +317,35 @@ test_stop (void)
   g_assert_cmpuint (count_in_log ("stick"), ==, 1);
 }
 
+/* A stubborn server takes four seconds to end. These two let the other tests run meanwhile. */
+static gint64 stubborn_pid, stubborn_child_pid;
+static FILE *stubborn_log;
+
+static void
+test_end_begins (void)
+{
+  g_autoptr (TallyExecutor) executor = new_fake ("stubborn");
+
+  stubborn_pid = call_for_pid (executor, "pid");
+  stubborn_child_pid = call_for_pid (executor, "child");
+  stubborn_log = fopen ("log", "re");
+  g_assert_nonnull (stubborn_log);
+}
+
 static void
 test_end (void)
 {
-  TallyExecutor *executor = new_fake ("stubborn");
-  gint64 server = call_for_pid (executor, "pid");
-  gint64 child = call_for_pid (executor, "child");
+  char log[4096] = "";
 
-  g_object_unref (executor);
-  wait_for_end (child);
-  wait_for_end (server);
-  g_assert_cmpuint (count_in_log ("end of input"), ==, 1);
-  g_assert_cmpuint (count_in_log ("SIGTERM"), ==, 1);
+  if (stubborn_log == NULL)
+    test_end_begins ();
+
+  wait_for_end (stubborn_child_pid);
+  wait_for_end (stubborn_pid);
+  g_assert_cmpuint (fread (log, 1, sizeof log - 1, stubborn_log), >, 0);
+  fclose (stubborn_log);
+  assert_holds (log, "end of input");
+  assert_holds (strstr (log, "end of input"), "SIGTERM");
 }
 
 static void
@@ -368,6 +386,7 @@ main (int argc, char **argv)
   signal (SIGPIPE, SIG_IGN);
   g_test_init (&argc, &argv, NULL);
 
+  scratch_add_test ("/mcp/end-begins", test_end_begins);
   scratch_add_test ("/mcp/list", test_list);
   scratch_add_test ("/mcp/list-faults", test_list_faults);
   scratch_add_test ("/mcp/sdk-list", test_sdk_list);
