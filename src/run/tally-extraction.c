@@ -20,6 +20,11 @@
 #define MAX_RECORD_BYTES 8000
 #define MAX_HEADING_CHARS 200
 
+/* Editors leave a template's UTF-8 or Latin-1 standing, so those are left to the guess. */
+#define DECLARATION                                                                                \
+  "<(?:meta|\\?xml)[^<>]*(?:charset|encoding) *= *[\"']?(?!utf|us-|iso-8859-1\\b)([\\w-]+)"
+#define DECLARATION_BYTES 4096
+
 #define RECORD_END '\x1e'
 #define FIELD_END "\x1f"
 
@@ -89,13 +94,48 @@ write_cb (const char *text, gsize length, gpointer output, GError **error)
                                                                              : TALLY_FLOW_ERROR;
 }
 
+/* A web page names its encoding, which counts unless its bytes are UTF-8. Gives NULL without one.
+ */
+static TallySource *
+open_as_declared (TallySource *guessed, GCancellable *cancellable)
+{
+  g_autoptr (GRegex) regex = g_regex_new (DECLARATION, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autoptr (GString) start = NULL;
+  g_autofree char *encoding = NULL;
+
+  if (g_str_has_prefix (guessed->encoding, "UTF-")
+      || (start = tally_source_read_start (guessed, DECLARATION_BYTES, NULL)) == NULL
+      || !g_regex_match (regex, start->str, 0, &match))
+    return NULL;
+
+  encoding = g_match_info_fetch (match, 1);
+  return tally_source_open (guessed->path, MAX_TEXT_FILE_BYTES, encoding, FALSE, cancellable, NULL);
+}
+
+static TallySource *
+open_text (GFile *file, const Format *format, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TallySource) guessed = tally_source_open (g_file_peek_path (file), MAX_TEXT_FILE_BYTES,
+                                                       NULL, FALSE, cancellable, error);
+
+  if (guessed == NULL || format->conversion != TALLY_CONVERSION_HTML_PASSAGES)
+    return g_steal_pointer (&guessed);
+
+  return open_as_declared (guessed, cancellable) ?: g_steal_pointer (&guessed);
+}
+
 /* Writes a text file again as UTF-8. `warning` is set if that may have gone wrong. */
 static gboolean
-decode (GFile *from, GFile *to, GCancellable *cancellable, char **warning, GError **error)
+decode (GFile *from,
+        const Format *format,
+        GFile *to,
+        GCancellable *cancellable,
+        char **warning,
+        GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (TallySource) source = tally_source_open (g_file_peek_path (from), MAX_TEXT_FILE_BYTES,
-                                                      NULL, FALSE, cancellable, &cause);
+  g_autoptr (TallySource) source = open_text (from, format, cancellable, &cause);
   g_autoptr (GFileOutputStream) output =
       source != NULL ? g_file_create (to, G_FILE_CREATE_PRIVATE, cancellable, &cause) : NULL;
 
@@ -132,7 +172,7 @@ convert (
   JsonObject *part;
   gsize length;
 
-  if (is_text && !decode (file, decoded, watch->cancellable, &warning, error))
+  if (is_text && !decode (file, format, decoded, watch->cancellable, &warning, error))
     return NULL;
 
   parts = tally_convert (g_file_peek_path (is_text ? decoded : file), format->conversion, scratch,

@@ -60,6 +60,20 @@ def test_each_format_is_searched_and_leaves_with_the_agent_file(app, server):
     assert not (app.data / "documents.db").exists() and not any((app.data / "assets").iterdir())
 
 
+def test_a_web_page_is_read_in_the_encoding_that_it_names(app, server):
+    pages = [
+        ("<meta charset=euc-jp>", "Memo 経費", "euc-jp"),
+        ('<META content="text/html; charset=Shift_JIS">', "Memo ①髙", "cp932"),
+        ('<?xml version="1.0" encoding="iso-8859-15"?>', "Memo 17 €", "iso-8859-15"),
+        ("<meta charset=shift_jis>", "Memo 再保存", "utf-8"),
+        ("<meta charset=unheard-of>", "Memo café crème", "cp1252"),
+    ]
+    documents = {f"{code}.html": f"{head}<p>{text}".encode(code) for head, text, code in pages}
+    server.play(search("memo"), say("Done."))
+    assert app.ask(server, *write_agent(app, documents), "?").status == 0
+    assert {f"> {text}" for _, text, _ in pages} <= set(server.last_message().split("\n"))
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [

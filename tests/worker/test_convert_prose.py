@@ -99,6 +99,38 @@ def test_each_passage_of_a_table_has_its_header(read, kind, start, row):
     assert rows == [f"c{number} {number}" for number in range(300)]
 
 
+@pytest.mark.parametrize(
+    ("kind", "start", "row", "top"),
+    [
+        (
+            "markdown",
+            "Table 2: Caps\n\n(in thousands)\n\n|A|B|\n|-|-|\n",
+            "|c|{}|\n",
+            "Table 2: Caps\n(in thousands)\n|A|B|\n",
+        ),
+        ("text", "予算      （単位：千円）\n支店\t額\n", "c\t{}\n", "（単位：千円）\n支店\t額\n"),
+        ("pdf", "予算      （単位：千円）\n支店   額\n", "c   {}\n", "（単位：千円）\n支店   額\n"),
+        (
+            "html",
+            "<p>単位：千円<table><tr><td rowspan=2>支店<td colspan=2>予算<tr><td>上期<td>下期",
+            "<tr><td>c<td>1<td>{}",
+            "単位：千円\n| 支店 | 予算 | 予算 |\n| 支店 | 上期 | 下期 |\n| c",
+        ),
+    ],
+)
+def test_each_passage_of_a_table_has_its_unit(read, read_layout, kind, start, row, top):
+    content = start + "".join(map(row.format, range(300)))
+    passages = read_layout(content) if kind == "pdf" else read(kind, content)
+    assert len(passages) > 1 and all(top in text for _, _, text in passages)
+
+
+def test_a_table_does_not_take_the_unit_of_the_one_before(read, read_layout):
+    content = "(in millions)\n\n|A|\n|-|\n|1|\n\n|B|\n|-|\n" + "|2|\n" * 300
+    assert read("markdown", content)[-1][2].startswith("|B|\n|2|")
+    page = "(in millions)\nA   B\na   1\nTable 2\nC   D\n" + "c   2\n" * 300
+    assert read_layout(page)[-1][2].startswith("Table 2\nC   D\nc")
+
+
 def test_html(read):
     content = """<style>p {}</style><script>if (a<b) "</p>"</script><h1>Pri<b>ces</b></h1>
         <div hidden><div>no</div>no</div><p>10<sup>3</sup> &amp; <del>90</del>80<br>next
@@ -161,6 +193,19 @@ def test_word_leaves_out_what_is_struck_and_marks_powers(read):
     raised = '<w:vertAlign w:val="superscript"/>'
     body = f"<w:p>{run('<w:strike/>', 90)}{run('', 10)}{run(raised, 3)}</w:p>"
     assert read("paged", docx(body)) == [(0, "", "10^3")]
+
+    half = f"<m:f><m:num>{run('', 1)}</m:num><m:den>{run('', 2)}</m:den></m:f>"
+    minus = '<w:r><w:sym w:font="Symbol" w:char="F02D"/></w:r>'
+    body = f"<w:p>{half}{minus}{run('', 10)}{run(raised, '-')}{run(raised, 6)}</w:p>"
+    assert read("paged", docx(body)) == [(0, "", "(1)/(2)−10^-6")]
+
+
+@pytest.mark.parametrize(
+    "number", ["１２，０\n００", "１\n２００", "12,\n000", "12,0\n00", "12\n,000"]
+)
+def test_pdf_mends_a_number_that_was_wrapped(read_layout, number):
+    page = f"出張のために利用した施設の宿泊費は一泊につき{number}円とする。"
+    assert read_layout(page)[0][2] == page.replace("\n", "")
 
 
 def test_pdf_keeps_its_pages_and_names_the_blank_ones(convert, monkeypatch):

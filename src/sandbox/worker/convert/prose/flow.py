@@ -31,6 +31,8 @@ class Cell:
 class Table:
     cells: list[Cell] = field(default_factory=list)
     is_header_row: bool = False
+    # A cell of the header covers several columns, which the next row names.
+    awaits_subheader: bool = False
     header: list[str] = field(default_factory=list)
     n_rows: int = 0
     # For each column, its latest text and the number of the last row that this covers.
@@ -97,8 +99,13 @@ class Flow:
             self._spill(table)
         elif any(texts):
             self.passages.row(row, "\n".join(table.header))
-            if not table.header or (table.is_header_row and len(table.header) < MAX_HEADER_ROWS):
+            is_header = not table.header or table.is_header_row or table.awaits_subheader
+            table.awaits_subheader = False
+            if is_header and len(table.header) < MAX_HEADER_ROWS:
                 table.header.append(row)
+                table.awaits_subheader = any(
+                    cell.n_columns > 1 and cell.text for cell in table.cells
+                )
         table.cells, table.is_header_row = [], False
         table.n_rows += 1
 

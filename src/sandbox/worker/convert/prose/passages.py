@@ -12,6 +12,14 @@ MAX_HEADING_CHARS = 200
 RECORD_END = "\x1e"
 FIELD_END = "\x1f"
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+# A line over a table, without which its figures could be misread: its title or their unit.
+CAPTION = re.compile(
+    r"\s*(?:別?表\s?[\d第(（]|Table \d)|.*?(?:単位\s?[:：は\s]|[(（]\w{0,3}[千万億][円人件][)）]"
+    r"|\bunits?:|\bin (?:thousands|millions|billions)\b)",
+    re.IGNORECASE,
+)
+MAX_CAPTION_CHARS = 160
+MAX_CAPTION_LINES = 2
 REFUSALS = {"password": "document-password", "damaged": "document-damaged", "size": "document-size"}
 
 
@@ -20,6 +28,10 @@ class Passage:
     page: int
     heading: str
     text: str
+
+
+def is_caption(line: str) -> bool:
+    return len(" ".join(line.split())) <= MAX_CAPTION_CHARS and bool(CAPTION.match(line))
 
 
 class Passages:
@@ -33,6 +45,9 @@ class Passages:
         self.page = 0
         self._headings: list[tuple[int, str]] = []
         self._is_heading_told = True
+        # The captions among the latest lines, and those of the table that is under way.
+        self._captions: list[str] = []
+        self._table_captions: list[str] = []
         self._text = ""
         self._size = 0
         self._n_chars = 0
@@ -57,6 +72,7 @@ class Passages:
 
     def end_section(self, level: int = 0) -> None:
         self.flush()
+        self._captions = []
         if self._headings and self._headings[-1][0] >= level:
             self._tell_heading(self._headings)
         self._headings = [heading for heading in self._headings if heading[0] < level]
@@ -69,10 +85,16 @@ class Passages:
         else:
             for piece in cut(f"{text}\n"):
                 self._add(piece, measure(piece))
+        if text:
+            lines = [*self._captions, *text.split("\n")][-MAX_CAPTION_LINES:]
+            self._captions = [" ".join(line.split()) if is_caption(line) else "" for line in lines]
 
     def row(self, text: str, header: str = "") -> None:
-        """`header` is the table's top, which is said again if the row starts a passage."""
+        """`header` is the table's top, said again with its captions if the row starts a passage."""
         size = measure(text)
+        if not header:
+            self._table_captions, self._captions = [*filter(None, self._captions)], []
+        header = "\n".join(filter(None, [*self._table_captions, header]))
         if self._size + size > TARGET_SIZE and self._size >= TARGET_SIZE // 4:
             self.flush()
         if header and not self._text and measure(header) <= TARGET_SIZE:

@@ -11,8 +11,8 @@ from .. import limits
 from ..job import Job, Refusal, runs
 from .cutting import TARGET_SIZE, find_sentence_end, measure
 from .flow import UNSPACED
-from .passages import Passages
-from .text import MARKER, ROW
+from .passages import Passages, is_caption
+from .text import MARKER, ROW, TITLE_AND_UNIT
 
 PAGES_AT_ONCE = 200
 READING_SHARE = 0.8
@@ -29,6 +29,11 @@ ENDED = re.compile(r"[.!?:。．！？：][\"'”’)」』）]*$")
 ITEM = re.compile(MARKER)
 LEADER = re.compile(r"(?: ?[.…・]){5,}+")
 BESIDE_WIDE = re.compile(f"(?<=[{UNSPACED}])\n|\n(?=[{UNSPACED}])")
+# Japanese may wrap anywhere. Wide digits before a space would start a numbered paragraph.
+BROKEN_NUMBER = re.compile(
+    r"[０-９]\n(?![０-９]+[\s．])[０-９]|\d,(?:\d\n\d\d|\d\d\n\d)(?!\d)|\d\n,\d{3}"
+    rf"|[{UNSPACED}]\d{{1,3}}(?:,\d{{3}})*,\n\d{{3}}(?!\d)"
+)
 HEADING = re.compile(
     r"(?:第\s?[\d一二三四五六七八九十百]+\s?[編章節]\s"
     r"|(?:Chapter|Section|Article|Part) \d+[.:]? [A-Z]"
@@ -138,6 +143,8 @@ class Typesetting:
         ):
             is_compound = f"{broken[1].lower()}-{rest[0]}" in self._compounds
             return (text if is_compound else text[:-1]) + line
+        if BROKEN_NUMBER.search(f"{text[-20:]}\n{line[:20]}"):
+            return text + line
         if text[-1].isdigit() and line[0].isdigit():
             return f"{text}\n{line}"
         return text + ("" if WIDE.match(text[-1]) or WIDE.match(line) else " ") + line
@@ -157,6 +164,8 @@ class Typesetting:
             follows = bool(blocks) and blocks[-1].goes_on and not (is_apart or ITEM.match(text))
             if index in (0, len(lines) - 1) and not is_full and blur(line) in self._margins:
                 blocks.append(Block("margin", line))
+            elif TITLE_AND_UNIT.fullmatch(line.strip()):
+                blocks.append(Block("paragraph", text))
             elif not widths[index] and not HEADING.fullmatch(text):
                 blocks.append(Block("row", LEADER.sub(" … ", line)))
             elif follows:
@@ -191,7 +200,8 @@ def add_page(passages: Passages, blocks: list[Block]) -> None:
         else:
             passages.paragraph(block.text.strip())
         # One short line may be the rest of a cell.
-        if n_lines_since_row > 1 or block.kind == "heading" or ENDED.search(block.text):
+        is_title = block.kind == "heading" or is_caption(block.text)
+        if n_lines_since_row > 1 or is_title or ENDED.search(block.text):
             header = header if block.kind == "row" else ""
     # Headings are guessed, so one that was missed must not leave the last standing for long.
     passages.end_section()

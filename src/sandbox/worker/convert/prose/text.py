@@ -12,6 +12,7 @@ BLANK_LINES = re.compile(r"\n\s*\n")
 MARKER = r"[•●■◆・※*\-–①-⑳]|[(（]?\w{1,2}[)）]|\d{1,2}[.．](?!\d)|第\w{1,4}[条項](?=\s)"
 # Two cells with a tab, a bar, a line of dots or a wide gap between them.
 ROW = re.compile(rf"\s*+(?:(?:{MARKER})\s++)?+\S.*?(?:\t| {{3}}| \| |(?: ?[.…・]){{5}})\s*+\S")
+TITLE_AND_UNIT = re.compile(r"(?:\S++ ?)++\s++[(（](?:単位|[Uu]nit|[Ii]n )[^)）]*[)）]")
 
 
 def read_source(job: Job) -> str:
@@ -25,6 +26,11 @@ def split_blocks(job: Job, text: str) -> Iterator[str]:
         yield block
 
 
+def is_table_top(line: str) -> bool:
+    """Not a title with its unit far to the right."""
+    return bool(ROW.match(line)) and not TITLE_AND_UNIT.fullmatch(line.strip())
+
+
 def add_block(passages: Passages, block: str) -> None:
     lines = [line.rstrip() for line in block.strip("\n").split("\n")]
     if len(lines) < 3 or 2 * sum(bool(ROW.match(line)) for line in lines) <= len(lines):
@@ -32,8 +38,11 @@ def add_block(passages: Passages, block: str) -> None:
         return
     header = ""
     for line in lines:
-        passages.row(line, header)
-        header = header or (line if ROW.match(line) else "")
+        if header or is_table_top(line):
+            passages.row(line, header)
+            header = header or line
+        else:
+            passages.paragraph(line)
 
 
 def read(job: Job, passages: Passages) -> None:

@@ -13,6 +13,16 @@ from .passages import Passages
 
 # Furigana, tracked removals, a second copy of a drawing, tab stops, and earlier formatting.
 UNREAD = ("rt", "del", "moveFrom", "Fallback", "tabs", "pPrChange", "rPrChange", "tcPrChange")
+# What stands around the parts of an equation, whose digits would otherwise run together.
+EQUATION_PARTS = {
+    "num": ("(", ")"),
+    "den": ("/(", ")"),
+    "sup": ("^(", ")"),
+    "sub": ("_(", ")"),
+    "rad": ("√(", ")"),
+}
+# The signs of the Symbol font that change a number's meaning, by their last byte.
+SYMBOLS = {"2D": "−", "3C": "<", "3E": ">", "6D": "μ", "A3": "≤", "B1": "±", "B3": "≥", "B4": "×"}
 N_LEVELS = 9
 OFF = ("0", "false", "off")
 
@@ -99,7 +109,7 @@ class Reader:
         self._starts: list[tuple[int, int]] = []
         self._row_page = 0
         self._level = self._unread = 0
-        self._is_wanted = self._is_hidden = self._is_raised = False
+        self._is_wanted = self._is_hidden = self._is_raised = self._was_raised = False
 
     def start(self, name: str, attributes: Attributes) -> None:
         tag = LOCAL[name]
@@ -118,6 +128,10 @@ class Reader:
             self._append("\n")
         elif tag in MARKS:
             self._append(MARKS[tag])
+        elif tag in EQUATION_PARTS:
+            self._append(EQUATION_PARTS[tag][0])
+        elif tag == "sym" and localize(attributes).get("font") == "Symbol":
+            self._append(SYMBOLS.get(localize(attributes).get("char", "")[-2:].upper(), " "))
         elif not self._start_table_part(tag, localize(attributes)):
             self._read_property(tag, localize(attributes))
 
@@ -130,8 +144,9 @@ class Reader:
             self._starts.append((self._length, page))
         self._row_page = self._row_page or page
         # Without a sign, a power would run into the number before it.
-        self._append(f"^{text}" if self._is_raised and text[0].isdigit() else text)
-        self._is_raised = False
+        starts_power = self._is_raised and not self._was_raised and not text[0].isalpha()
+        self._append(f"^{text}" if starts_power else text)
+        self._was_raised = self._is_raised
 
     def end(self, name: str) -> None:
         tag = LOCAL[name]
@@ -140,6 +155,8 @@ class Reader:
             self._unread -= 1
         elif tag == "p":
             self._end_paragraph()
+        elif tag in EQUATION_PARTS:
+            self._append(EQUATION_PARTS[tag][1])
         elif tag == "tc":
             self.pages.end_cell()
         elif tag == "tr":
@@ -206,6 +223,7 @@ class Reader:
                     self._passages.turn_to(page)
                     self._flow.paragraph(piece, self._level)
         self._pieces, self._starts, self._length, self._level = [], [], 0, 0
+        self._was_raised = False
 
 
 def read(job: Job, passages: Passages) -> None:
