@@ -1,4 +1,5 @@
 library_sources += files(
+  'tally-article-numbers.c',
   'tally-assets.c',
   'tally-database.c',
   'tally-disk-usage.c',

@@ -3,6 +3,7 @@
 #include "store/tally-terms.h"
 
 #include "base/tally-text.h"
+#include "store/tally-article-numbers.h"
 
 #include <unicode/unorm2.h>
 
@@ -409,6 +410,7 @@ tally_terms_from_query (sqlite3 *database, const char *query)
   GArray *terms = g_array_new (FALSE, FALSE, sizeof (TallyQueryTerm));
   g_autofree char *valid = g_utf8_make_valid (query, -1);
   g_autofree char *start = tally_text_shorten (valid, MAX_QUERY_CHARS);
+  g_autofree char *words = tally_article_numbers_respell (start);
   fts5_api *api = tally_terms_get_api (database);
   Fts5Tokenizer *stemmer;
 
@@ -416,9 +418,9 @@ tally_terms_from_query (sqlite3 *database, const char *query)
   if (api == NULL || create_cb (api, NULL, 0, &stemmer) != SQLITE_OK)
     return terms;
 
-  add_terms (terms, (Stemmer *) stemmer, start, FALSE);
+  add_terms (terms, (Stemmer *) stemmer, words, FALSE);
   if (terms->len == 0)
-    add_terms (terms, (Stemmer *) stemmer, start, TRUE);
+    add_terms (terms, (Stemmer *) stemmer, words, TRUE);
 
   delete_cb (stemmer);
   return terms;

@@ -126,6 +126,14 @@ test_queries (void)
   add (store, 'a', handbook);
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     assert_finds (store, "a", cases[i][0], cases[i][1]);
+
+  add (store, 'b',
+       (const char *[]){ "第二条 定義", "第十二条 日当", "第二十条 旅費", "第百五条 改廃", NULL });
+  add (store, 'c', (const char *[]){ "第20条 旅費", "第２１条 精算", "第22条 附則", NULL });
+  assert_finds (store, "b", "第12条には何とありますか", "日当");
+  assert_finds (store, "b", "１０５条", "改廃");
+  assert_finds (store, "b", "第2条", "定義");
+  assert_finds (store, "c", "第二十一条", "精算");
 }
 
 static void
