@@ -278,6 +278,16 @@ read_pages_of (Scan *scan, const char *start, const char *name, GArray *pages)
   return FALSE;
 }
 
+/* "rules.pdf says on page 3": the sentence has named a document, and no page of it yet. */
+static gboolean
+awaits_pages (const Scan *scan, const char *start)
+{
+  const char *reach = scan->free;
+
+  return scan->citations->len > 0 && get_last (scan)->pages == NULL && !get_last (scan)->is_mention
+         && tally_citing_take (TALLY_CITING_UP_TO_PAGES, &reach) && reach > start;
+}
+
 /* Pages that no name comes right before. */
 static gboolean
 read_pages (Scan *scan, const char *start)
@@ -290,16 +300,22 @@ read_pages (Scan *scan, const char *start)
     return FALSE;
   if (read_pages_of (scan, start, end, pages))
     return TRUE;
-  if ((bracket = find_bracket (scan, start)) == NULL)
-    return FALSE;
 
   /* "[rules.pdf, Travel, p. 3]" */
-  if (scan->free > bracket && memchr (scan->free, ';', start - scan->free) == NULL)
+  bracket = find_bracket (scan, start);
+  if ((bracket != NULL && scan->free > bracket
+       && memchr (scan->free, ';', start - scan->free) == NULL)
+      || awaits_pages (scan, start))
     last = get_last (scan);
   if (last != NULL && last->pages == NULL)
-    last->pages = g_array_ref (pages);
+    {
+      last->pages = g_array_ref (pages);
+      last->pages_follow = TRUE;
+    }
   if (last != NULL)
     return add (scan, start, end, g_strdup (last->name), last->is_known, g_array_ref (pages));
+  if (bracket == NULL)
+    return FALSE;
 
   while (name_end > MAX (bracket + 1, scan->free) && strchr (" ,", name_end[-1]) != NULL)
     name_end--;

@@ -16,6 +16,8 @@ typedef struct
   gboolean is_mention;
   /* Of TallyPages; NULL for a document as a whole. */
   GArray *pages;
+  /* They are written further on, as the next citation. */
+  gboolean pages_follow;
 } TallyCitation;
 
 typedef struct _TallyCitationFinder TallyCitationFinder;

@@ -26,6 +26,7 @@ enum
 static const char *const patterns[N_PATTERNS] = {
   [TALLY_CITING_EXTENSION] = "\\.(?:pdf|docx?|md|markdown|te?xt|x?html?)(?![a-z0-9]|\\.[a-z])",
   [TALLY_CITING_BEFORE_PAGES] = "\"?(?:[ ,:#|-]|の){0,4}(?:on |at )?\\(?",
+  [TALLY_CITING_UP_TO_PAGES] = "\\](?:[ ,]|の){0,2}[[(]?.|(?:(?![.!?] |全|計)[^]);\\n])*",
   [TALLY_CITING_PAGES_OF] = " (?:of|in) (?:the )?\"?",
   [TALLY_CITING_ITEM_END] = "\"? ?(?:[]),;\\n]|\\.(?![a-z0-9])|を?参照|より|and |$)",
   [TALLY_CITING_LEAD_IN] = "(?:[^]),;\\n]*(?:" LEAD_WORD " (?:the )?|詳しくは|詳細は))? *",
@@ -34,7 +35,8 @@ static const char *const patterns[N_PATTERNS] = {
       "(?:元|資料)? ?: ?\"?\\z",
   [TALLY_CITING_ITEM_START] = "(?:[[(\"]|[;,:]|" LEAD_WORD "| and) ?\\z",
   [TALLY_CITING_OTHER_WORD] =
-      "(?<![a-z])(?!(?:" LEAD_WORD "|and|of|to|on|the|source|document|file) \\z)[a-z]+ \\z",
+      "(?<![a-z])(?!(?:" LEAD_WORD "|and|of|to|on|the|source|document|file) \\z)[a-z]+ \\z|"
+      "(?:\\d{4}|v\\d+|年|年度|版|旧|新)(?: |の)\\z",
   [PAGE_WORD] = "(?:pages?|pgs?|pp?|ページ)[.=:]? ?(?=\\d)",
   [PAGE_NUMBER] = "(?:第)?\\d{1,5}(?![\\d%]|\\.\\d)",
   [PAGE_COUNTER] = " ?(?:ページ|頁)(?:目)?",

@@ -17,6 +17,8 @@ typedef enum
   /* These are looked for from a place on. */
   TALLY_CITING_EXTENSION,
   TALLY_CITING_BEFORE_PAGES,
+  /* From a name in running text to its page, as in " says on ". */
+  TALLY_CITING_UP_TO_PAGES,
   TALLY_CITING_PAGES_OF,
   TALLY_CITING_ITEM_END,
   /* Up to a name in brackets, as in "(as set out in ". */

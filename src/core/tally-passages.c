@@ -42,6 +42,13 @@ tally_passage_dup_title (JsonObject *passage)
   return g_strjoin (" · ", place, *heading != '\0' ? heading : NULL, NULL);
 }
 
+gboolean
+tally_passage_has_columns (JsonObject *passage)
+{
+  return g_regex_match_simple ("\\S(?: {3}|\\t)", tally_json_get_string (passage, "text"),
+                               G_REGEX_RAW, 0);
+}
+
 JsonArray *
 tally_answer_get_documents (TallyEvent *answer)
 {

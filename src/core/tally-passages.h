@@ -10,6 +10,9 @@ char *tally_passage_dup_place (JsonObject *passage);
 /* The same with its heading, on one line. */
 char *tally_passage_dup_title (JsonObject *passage);
 
+/* Spaces line up its table, so it needs letters of one width. */
+gboolean tally_passage_has_columns (JsonObject *passage);
+
 /* The names of the documents that had been retrieved when it was checked, or NULL. */
 JsonArray *tally_answer_get_documents (TallyEvent *answer);
 

@@ -182,9 +182,13 @@ tally_parts_add_passages (GPtrArray *parts, TallyEvent *answer)
     {
       JsonObject *passage = tally_json_get_object_at (passages, i);
       g_autofree char *title = tally_passage_dup_title (passage);
+      g_autofree char *text =
+          g_strjoin ("\n", title, tally_json_get_string (passage, "text"), NULL);
 
-      take_text (parts, TALLY_PART_NOTE,
-                 g_strjoin ("\n", title, tally_json_get_string (passage, "text"), NULL));
+      if (tally_passage_has_columns (passage))
+        tally_parts_add_listing (parts, _ ("Passage found"), text);
+      else
+        add (parts, TALLY_PART_NOTE, text);
     }
 }
 

@@ -46,6 +46,7 @@ library_sources += files(
   'tally-sheets.c',
   'tally-source-texts.c',
   'tally-sources.c',
+  'tally-spelled-numbers.c',
   'tally-starters.c',
   'tally-substitute.c',
   'tally-system-prompt.c',

@@ -23,6 +23,8 @@ struct _TallyCitationCheck
   GHashTable *indices;
   GHashTable *cited;
   JsonObject *places;
+  /* The place whose text still lacks its pages. */
+  JsonObject *unfinished;
 };
 
 static JsonArray *
@@ -173,6 +175,13 @@ judge_cb (TallySpan *span, const TallyCitation *citation, gpointer user_data)
   g_autoptr (JsonArray) indices = NULL;
   g_autoptr (GPtrArray) found = NULL;
 
+  if (self->unfinished != NULL)
+    {
+      g_autofree char *text =
+          g_strjoin (", ", tally_json_get_string (self->unfinished, "text"), span->text, NULL);
+
+      json_object_set_string_member (g_steal_pointer (&self->unfinished), "text", text);
+    }
   if (json_object_has_member (self->places, key)
       || names_something_else (self, citation, span->text))
     return;
@@ -194,6 +203,8 @@ judge_cb (TallySpan *span, const TallyCitation *citation, gpointer user_data)
       tally_json_new ("s:text", span->text, "a:passages",
                       has_every_page (found, citation->pages) ? g_steal_pointer (&indices) : NULL,
                       NULL));
+  if (citation->pages_follow)
+    self->unfinished = tally_json_get_object (self->places, key);
 }
 
 TallyCitationCheck *

@@ -10,6 +10,11 @@
 #define TABLE_BYTES (256 << 10)
 #define DIGITS G_CSET_DIGITS
 #define PAGE_LINE "(?:[-–—(（ ]|page|p\\.)*%d(?: ?(?:/|of) ?\\d+)?(?:[-–—)） ]|ページ|頁)*"
+#define NUMBERING                                                                                  \
+  "第 ?\\d+ ?[編章節条項号](?:の\\d{1,2}(?=[\\s(（第]))?|\\d{1,2}月\\d{1,2}日|"        \
+  "(?:\\b(?:article|section|chapter|clause|paragraph|appendix|table|figure) |§ ?)"                \
+  "\\d{1,3}(?:\\.\\d+)*(?![,.]?\\d|%)|"                                                            \
+  "^[ \u3000]*(?:[(（]?\\d{1,2}[)）]|\\d{1,2}[.．](?!\\d|$))"
 
 gboolean
 tally_source_is_in_name (const char *line, const TallyNumeral *numeral)
@@ -111,6 +116,15 @@ tally_source_dup_reply (const char *reply)
       }
 
   return g_string_free (text, FALSE);
+}
+
+char *
+tally_source_dup_unnumbered (const char *text)
+{
+  g_autoptr (GRegex) regex = g_regex_new (NUMBERING, G_REGEX_CASELESS | G_REGEX_MULTILINE, 0, NULL);
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  return g_regex_replace_literal (regex, valid, -1, 0, "; ", 0, NULL) ?: g_steal_pointer (&valid);
 }
 
 char *

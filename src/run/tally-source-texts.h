@@ -22,6 +22,9 @@ gboolean tally_source_may_be_csv (const char *line);
  * may be cut short, or no JSON at all. */
 char *tally_source_dup_reply (const char *reply);
 
+/* A document's text without the numbers of its articles and list items, and of days in dates. */
+char *tally_source_dup_unnumbered (const char *text);
+
 /* A passage's text, without a first or last line that only gives its page's number. */
 char *tally_source_dup_passage (JsonObject *passage);
 

@@ -8,6 +8,7 @@
 #include "run/tally-literals.h"
 #include "run/tally-number-index.h"
 #include "run/tally-source-texts.h"
+#include "run/tally-spelled-numbers.h"
 #include "run/tally-typed.h"
 
 /* Of all tables together, from the latest back. */
@@ -219,6 +220,16 @@ add_call (TallySources *self, int position)
   return literals;
 }
 
+static void
+add_spelled (TallySources *self, Text text, const char *words)
+{
+  g_autofree char *digits = tally_spelled_numbers_list (words);
+
+  text.writing = TALLY_WRITING_CSV;
+  text.has_lines = FALSE;
+  add_text (self, text, digits);
+}
+
 /* Neither the query nor what the model was told around the passages is a source. */
 static void
 add_passages (TallySources *self, JsonArray *passages, int position)
@@ -226,7 +237,10 @@ add_passages (TallySources *self, JsonArray *passages, int position)
   for (guint i = 0; i < tally_json_get_length (passages); i++)
     {
       JsonObject *passage = tally_json_get_object_at (passages, i);
-      g_autofree char *words = tally_source_dup_passage (passage);
+      g_autofree char *body = tally_source_dup_passage (passage);
+      g_autofree char *words = tally_source_dup_unnumbered (body);
+      g_autofree char *heading =
+          tally_source_dup_unnumbered (tally_json_get_string (passage, "heading"));
       Text text = {
         { .cost = g_hash_table_contains (self->cited, passage) ? COST_CITED_PASSAGE : COST_PASSAGE,
           .origin = TALLY_ORIGIN_PASSAGE,
@@ -236,9 +250,10 @@ add_passages (TallySources *self, JsonArray *passages, int position)
       };
 
       add_text (self, text, words);
+      add_spelled (self, text, words);
       text.like.cost = COST_INCIDENTAL;
       text.like.exact_only = TRUE;
-      add_text (self, text, tally_json_get_string (passage, "heading"));
+      add_text (self, text, heading);
     }
 }
 
@@ -255,6 +270,7 @@ add_reply (TallySources *self, TallyEvent *call, TallyEvent *result, int positio
                            .position = position };
 
   add_text (self, (Text){ like, TALLY_WRITING_OUTPUT, TRUE, arguments }, reply);
+  add_spelled (self, (Text){ like, .literals = arguments }, reply);
 }
 
 static void

@@ -21,7 +21,9 @@ create_card (JsonObject *passage)
   gtk_box_append (GTK_BOX (card), tally_text_label_new (place, "heading"));
   if (!tally_text_is_blank (heading))
     gtk_box_append (GTK_BOX (card), tally_text_label_new (heading, "dim-label"));
-  gtk_box_append (GTK_BOX (card), tally_text_label_new (g_strstrip (text), NULL));
+  gtk_box_append (GTK_BOX (card),
+                  tally_text_label_new (g_strchomp (text),
+                                        tally_passage_has_columns (passage) ? "monospace" : NULL));
 
   return card;
 }

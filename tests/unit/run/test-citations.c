@@ -109,6 +109,9 @@ test_ways_to_cite (void)
     { "[rules.pdf, Travel, p. 17]", "rules.pdf p. 17" },
     { "[Source: rules.pdf, Page: 17] [^rules.pdf]", "rules.pdf, Page: 17 rules.pdf" },
     { "[rules.pdf, p. 3][glossary.md]", "rules.pdf, p. 3 glossary.md" },
+    { "rules.pdf says so on page 17.", "rules.pdf page 17" },
+    { "See glossary.md. Yes (p. 17) [glossary.md] and yes (p. 3)",
+      "glossary.md p. 17 glossary.md p. 3" },
     { "Source: glossary", "glossary" },
     { "Yes (p. 17).", "p. 17" },
     { "[glossary.md, p. 1]", "glossary.md, p. 1" },
@@ -148,13 +151,18 @@ test_what_was_not_retrieved (void)
     { "【旧規程.pdf 3ページ】【規程集 3ページ】（9ページ）",
       "旧規程.pdf 3ページ? 規程集 3ページ? 9ページ?" },
     { "これは就業規則.pdfの12ページにあります", "就業規則.pdfの12ページ?" },
+    { "[2023 rules.pdf, p. 3] [旧 規程.pdf, p. 3]", "2023 rules.pdf, p. 3? 旧 規程.pdf, p. 3?" },
+    { "[規程.pdf] (p. 4), 【規程.pdf】9ページ", "規程.pdf? p. 4? 規程.pdf? 9ページ?" },
+    { "[rules.pdf] [p. 9]", "rules.pdf? p. 9?" },
+    { "rules.pdf says on page 9 that", "rules.pdf? page 9?" },
+    { "規程.pdfの第5条（4ページ）", "規程.pdf? 4ページ?" },
     { "[here](faq.pdf#page=2)", "faq.pdf, p. 2?" },
     { "[notes.txt] [report.pdf] (other.pdf) [listed.pdf]", "" },
     { NULL },
   };
   g_autoptr (TallyConversation) conversation = search_library ();
   g_autoptr (TallyConversation) unsearched = turns_begin ("Well?");
-  g_autoptr (TallyEvent) answer = check (unsearched, "Yes [rules.pdf, p. 3].");
+  g_autoptr (TallyEvent) answer = check (unsearched, "Yes [rules.pdf] (p. 3).");
   g_autoptr (GPtrArray) findings = tally_answer_list_findings (answer);
 
   ADD (conversation, TALLY_EVENT_ATTACHMENT, "s:name", "notes.txt");
@@ -213,6 +221,33 @@ test_numbers_from_passages (void)
 }
 
 static void
+test_what_a_passage_states (void)
+{
+  static const char *const cases[][3] = {
+    { "自己負担は三割、上限は四万五千円。", "30%; 3割; 45,000円; 4.5万; 5,000",
+      "30% 3割 45,000 4.5万 5,000?" },
+    { "百分の八、1000分の25、三割五分、二・七倍", "8%; 2.5%; 35%; 2.7; 7", "8% 2.5% 35% 2.7 7?" },
+    { "一億二千万円を十四日間、四五〇人", "1.2億; 14; 450", "1.2億 14 450" },
+    { "十分に注意し、万一の際は四国へ。（単位：千円）", "10; 4; 1,000", "10? 4? 1,000?" },
+    { "Thirty-five euros, sixteen percent, two thousand five hundred and six; often",
+      "35; 16%; 2,506; 500; 10", "35 16% 2,506 500? 10?" },
+    { "損失は▲1,870円、△2.5％、(4,310)、620円", "-1,870; -2.5%; -4,310; -620",
+      "-1,870 -2.5% -4,310 -620?" },
+    { "第15条 ４月２６日から８％\n(7) Article 27: 64 days", "15人; 26; 8%; 7; 27%; 64",
+      "15? 26? 8% 7? 27%? 64" },
+    { "第15条 Article 27", "Article 27(2), clause 4.2, 15条3項", "" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (TallyConversation) conversation = turns_begin ("How much?");
+
+      add_search (conversation, "limit", (Passage[]){ { "law.txt", 0, cases[i][0] }, { NULL } });
+      assert_marks (conversation, cases[i][1], FALSE, cases[i][2]);
+    }
+}
+
+static void
 test_numbers_from_functions (void)
 {
   static const char *const cases[][5] = {
@@ -221,6 +256,7 @@ test_numbers_from_functions (void)
     { "{}", "ok", "{\"a\":\"1,200\\u5186\\n45\",\"b\":\"3\\u4e07\"}", "1200; 45; 30,000; 5186",
       "1200 45 30,000 5186?" },
     { "{}", "ok", "{\"body\":\"{\\\"cap\\\": \\\"6\\\\u4e07\\\"}\"}", "60,000", "60,000" },
+    { "{}", "ok", "割引は三割です", "30%", "30%" },
     { "{}", "ok", "在庫は１，２３４個です", "1,234", "1,234" },
     { "{\"amount\":640,\"tax\":0.07}", "ok", "640 at 7% is 684.8", "640; 7%; 684.8",
       "640? 7%? 684.8" },
@@ -322,6 +358,7 @@ main (int argc, char **argv)
   g_test_add_func ("/citations/not-retrieved", test_what_was_not_retrieved);
   g_test_add_func ("/citations/no-number-is-hidden", test_a_citation_hides_no_number);
   g_test_add_func ("/citations/numbers-from-passages", test_numbers_from_passages);
+  g_test_add_func ("/citations/what-a-passage-states", test_what_a_passage_states);
   g_test_add_func ("/citations/numbers-from-functions", test_numbers_from_functions);
   g_test_add_func ("/citations/sources-of-an-answer", test_sources_of_an_answer);
   g_test_add_func ("/citations/any-text", test_any_text);
