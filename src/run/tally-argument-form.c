@@ -3,6 +3,7 @@
 #include "run/tally-argument-form.h"
 
 #include "base/tally-text.h"
+#include "model/tally-model-json.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -143,11 +144,12 @@ tally_argument_form_list (const TallyFunction *function)
   return inputs;
 }
 
+/* As a model's is read, so that a long or zero-led ID keeps its digits. */
 static JsonNode *
 parse_json (const char *text)
 {
   g_autofree char *wrapped = g_strdup_printf ("{\"value\": %s}", text);
-  g_autoptr (JsonObject) parsed = tally_json_parse_object (wrapped, -1, NULL);
+  g_autoptr (JsonObject) parsed = tally_model_json_parse (wrapped);
 
   return parsed != NULL && json_object_get_size (parsed) == 1
              ? json_object_dup_member (parsed, "value")

@@ -275,6 +275,8 @@ test_arguments (void)
   assert_argument ("{'type': 'array', 'items': {'type': 'integer'}}", "1\nx", NULL);
   assert_argument ("{'type': 'array', 'items': {'type': 'object'}}", "[{}]", "[{}]");
   assert_argument ("{'type': 'object'}", "{}, \"b\": 1", NULL);
+  assert_argument ("{'type': 'object'}", "{\"a\": [0120, 18446744073709551616]}",
+                   "{'a':['0120','18446744073709551616']}");
   assert_argument ("true", "x", "'x'");
 }
 
