@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 /* Raise it when the schema, the terms or the cutting of passages change. */
-#define FORMAT "1"
+#define FORMAT "2"
 #define BUSY_PAUSE_MS 10
 #define BUSY_TIMEOUT_MS (10 * 60 * 1000)
 

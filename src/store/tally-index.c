@@ -84,6 +84,7 @@ read_span_cb (sqlite3_stmt *row, gpointer user_data, GError **error)
 
   if (span.data != NULL)
     {
+      span.name = tally_json_get_string (span.data, "name");
       span.sizes = g_strdup (tally_row_get_text (row, 2));
       g_array_append_val (search->spans, span);
     }

@@ -34,6 +34,8 @@ typedef struct
   GArray *places;
   guint n_passages;
   gboolean is_whole;
+  /* The indices of the spans whose names have the term. */
+  GArray *named;
 } Matches;
 
 typedef struct
@@ -52,6 +54,13 @@ typedef struct
   guint span;
   guint limit;
 } Ranking;
+
+typedef struct
+{
+  /* Of Matches. */
+  GArray *all;
+  guint span;
+} Naming;
 
 static const TallyRowSpan *
 get_span (const Ranking *self, guint index)
@@ -155,11 +164,15 @@ read_terms (Ranking *self, Matches *all, guint n_terms, GError **error)
 }
 
 static double
+get_rarity (double n_having, double n_all)
+{
+  return log (1 + (n_all - n_having + 0.5) / (n_having + 0.5));
+}
+
+static double
 weigh (const Ranking *self, const Matches *matches)
 {
-  double n_others = (double) self->n_passages - matches->n_passages;
-
-  return matches->term->weight * log (1 + (n_others + 0.5) / (matches->n_passages + 0.5));
+  return matches->term->weight * get_rarity (matches->n_passages, self->n_passages);
 }
 
 static void
@@ -219,6 +232,66 @@ score_terms (Ranking *self, const Matches *all, guint n_terms)
     }
 }
 
+static int
+name_term_cb (void *user_data, int flags, const char *term, int length, int start, int end)
+{
+  const Naming *naming = user_data;
+
+  for (guint i = 0; i < naming->all->len; i++)
+    {
+      const Matches *matches = &g_array_index (naming->all, Matches, i);
+      GArray *named = matches->named;
+
+      if (strncmp (matches->term->text, term, length) == 0 && matches->term->text[length] == '\0'
+          && (named->len == 0 || g_array_index (named, guint, named->len - 1) != naming->span))
+        g_array_append_val (named, naming->span);
+    }
+
+  return SQLITE_OK;
+}
+
+/* Names are not in the index, since each agent gives its own. */
+static void
+read_names (const Ranking *self, fts5_api *api, GArray *all)
+{
+  fts5_tokenizer methods;
+  Fts5Tokenizer *tokenizer;
+  void *context;
+
+  if (api->xFindTokenizer (api, TALLY_TERMS_TOKENIZER, &context, &methods) != SQLITE_OK
+      || methods.xCreate (context, NULL, 0, &tokenizer) != SQLITE_OK)
+    return;
+
+  for (Naming naming = { all }; naming.span < self->spans->len; naming.span++)
+    {
+      const char *name = get_span (self, naming.span)->name;
+      const char *stem_end = strrchr (name, '.') ?: name + strlen (name);
+
+      methods.xTokenize (tokenizer, &naming, FTS5_TOKENIZE_DOCUMENT, name, (int) (stem_end - name),
+                         name_term_cb);
+    }
+  methods.xDelete (tokenizer);
+}
+
+/* A term in a document's name lifts the passages that were found in it. If the term is in no
+ * passage at all, it finds the document's first. */
+static void
+score_names (Ranking *self, const Matches *matches)
+{
+  guint n_named = matches->named->len;
+  double weight = matches->term->weight * get_rarity (n_named, self->spans->len);
+  gboolean finds_first = matches->n_passages == 0 && !matches->term->is_fragment;
+
+  for (guint i = 0; n_named < self->spans->len && i < n_named; i++)
+    {
+      const guint *start = &self->starts[g_array_index (matches->named, guint, i)];
+
+      for (guint passage = start[0]; passage < start[1]; passage++)
+        if (self->scores[passage] > 0 || (finds_first && passage == start[0]))
+          self->scores[passage] += weight;
+    }
+}
+
 static GArray *
 take_best (Ranking *self, guint limit)
 {
@@ -275,6 +348,7 @@ static void
 clear_matches (gpointer matches)
 {
   g_array_unref (((Matches *) matches)->places);
+  g_array_unref (((Matches *) matches)->named);
 }
 
 char
@@ -301,7 +375,8 @@ tally_ranking_find (
   for (guint i = 0; i < terms->len; i++)
     {
       Matches matches = { &g_array_index (terms, TallyQueryTerm, i),
-                          g_array_new (FALSE, FALSE, sizeof (guint64)) };
+                          g_array_new (FALSE, FALSE, sizeof (guint64)),
+                          .named = g_array_new (FALSE, FALSE, sizeof (guint)) };
 
       g_array_append_val (all, matches);
     }
@@ -311,5 +386,9 @@ tally_ranking_find (
     return NULL;
 
   score_terms (&self, (Matches *) all->data, all->len);
+  read_names (&self, api, all);
+  for (guint i = 0; i < all->len; i++)
+    score_names (&self, &g_array_index (all, Matches, i));
+
   return take_best (&self, limit);
 }

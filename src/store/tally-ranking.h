@@ -13,6 +13,7 @@ typedef struct
   /* A character for each passage, from tally_ranking_measure(). */
   char *sizes;
   /* The caller's. */
+  const char *name;
   gpointer data;
 } TallyRowSpan;
 

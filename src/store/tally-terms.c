@@ -131,13 +131,12 @@ is_thousands_comma (const Letter *at)
          && at[3].kind == KIND_DIGIT && at[4].kind != KIND_DIGIT;
 }
 
-/* Reads a word or a number into `word`, and gives what follows it. */
+/* Adds a word or a number to `word`, and gives what follows it. */
 static const Letter *
 read_word (const Letter *at, GString *word)
 {
   Kind kind = at->kind;
 
-  g_string_truncate (word, 0);
   for (;; at++)
     {
       if (kind == KIND_DIGIT && is_thousands_comma (at))
@@ -180,6 +179,20 @@ stem (Stemmer *stemmer, GString *word)
   if (g_ascii_isalpha (*whole))
     stemmer->porter.xTokenize (stemmer->instance, g_string_truncate (word, 0),
                                FTS5_TOKENIZE_DOCUMENT, whole, length, keep_stem_cb);
+}
+
+/* Whether the word at `at` has a hyphen, as e-mail does. `term` gets it without. */
+static gboolean
+read_compound (Stemmer *stemmer, const Letter *at, GString *term)
+{
+  const Letter *end = read_word (at, g_string_truncate (term, 0));
+
+  if (at->kind != KIND_LETTER || end->code != '-' || end[1].kind != KIND_LETTER)
+    return FALSE;
+
+  read_word (end + 1, term);
+  stem (stemmer, term);
+  return TRUE;
 }
 
 static int
@@ -249,9 +262,14 @@ tokenize_cb (
       status = emit_character (at++, term, emit, data);
     else if (at->kind >= KIND_DIGIT)
       {
-        at = read_word (at, term);
+        const Letter *start = at;
+
+        at = read_word (at, g_string_truncate (term, 0));
         stem ((Stemmer *) tokenizer, term);
         status = emit (data, 0, term->str, (int) term->len, 0, 0);
+        if (status == SQLITE_OK && at->code == '-'
+            && read_compound ((Stemmer *) tokenizer, start, term))
+          status = emit (data, FTS5_TOKEN_COLOCATED, term->str, (int) term->len, 0, 0);
       }
     else
       at++;
@@ -360,7 +378,9 @@ add_terms (GArray *terms, Stemmer *stemmer, const char *query, gboolean with_com
       }
     else if (at->kind >= KIND_DIGIT)
       {
-        at = read_word (at, text);
+        if (read_compound (stemmer, at, text))
+          add_term (terms, text, (TallyQueryTerm){ NULL, position, 1 });
+        at = read_word (at, g_string_truncate (text, 0));
         if (with_common || !is_common_word (text->str, query))
           {
             stem (stemmer, text);

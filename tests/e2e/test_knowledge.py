@@ -60,6 +60,21 @@ def test_each_format_is_searched_and_leaves_with_the_agent_file(app, server):
     assert not (app.data / "documents.db").exists() and not any((app.data / "assets").iterdir())
 
 
+def test_a_documents_name_counts(app, server):
+    documents = {
+        "Tokyo office.txt": "Opens at 9.",
+        "Osaka_office.txt": "Opens at 10.",
+        "札幌支店.txt": "Opens at 11.",
+    }
+    server.play(
+        *map(search, ["When does Osaka open?", "札幌", "tokyo open", "office txt"]), say("Done.")
+    )
+    assert app.ask(server, *write_agent(app, documents), "?").status == 0
+    best = [server.last_message(index).split("\n")[0] for index in (1, 2, 3)]
+    assert best == ["[Osaka_office.txt]", "[札幌支店.txt]", "[Tokyo office.txt]"]
+    assert "札幌" not in server.last_message()
+
+
 def test_a_web_page_is_read_in_the_encoding_that_it_names(app, server):
     pages = [
         ("<meta charset=euc-jp>", "Memo 経費", "euc-jp"),

@@ -134,6 +134,11 @@ test_queries (void)
   assert_finds (store, "b", "１０５条", "改廃");
   assert_finds (store, "b", "第2条", "定義");
   assert_finds (store, "c", "第二十一条", "精算");
+
+  add (store, 'd', (const char *[]){ "Ask by e-mail.", "WiFi is free.", "Pay by mail.", NULL });
+  assert_finds (store, "d", "emails", "Ask");
+  assert_finds (store, "d", "Wi-Fi", "free");
+  assert_finds (store, "d", "e-mail", "Ask");
 }
 
 static void
