@@ -62,6 +62,15 @@ tally_source_is_row_label (const char *line, const TallyNumeral *numeral)
 }
 
 gboolean
+tally_source_is_divisor (const char *line, const char *operand)
+{
+  while (operand > line && (operand[-1] == ' ' || operand[-1] == '='))
+    operand--;
+
+  return operand > line && operand[-1] == '/';
+}
+
+gboolean
 tally_source_may_be_csv (const char *line)
 {
   for (const char *comma = strchr (line, ','); comma != NULL; comma = strchr (comma + 1, ','))

@@ -15,6 +15,8 @@ gboolean tally_source_is_date_part (const char *line, const TallyNumeral *numera
 
 gboolean tally_source_is_row_label (const char *line, const TallyNumeral *numeral);
 
+gboolean tally_source_is_divisor (const char *line, const char *operand);
+
 /* Whether it has a comma that parts neither thousands nor words. */
 gboolean tally_source_may_be_csv (const char *line);
 

@@ -145,15 +145,6 @@ add_text (TallySources *self, Text text, const char *content)
     }
 }
 
-static gboolean
-is_divisor (const char *line, const char *operand)
-{
-  while (operand > line && (operand[-1] == ' ' || operand[-1] == '='))
-    operand--;
-
-  return operand > line && operand[-1] == '/';
-}
-
 static void
 add_code_line (TallySources *self,
                TallyOccurrence like,
@@ -174,7 +165,7 @@ add_code_line (TallySources *self,
           || tally_source_is_date_part (line, &numeral))
         continue;
 
-      if (is_divisor (line, numeral.start))
+      if (tally_source_is_divisor (line, numeral.start))
         tally_number_index_add_scale (self->index, *value);
       /* A threshold is the model's to choose. */
       like.typed = role != TALLY_LITERAL_THRESHOLD;
