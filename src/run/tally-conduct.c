@@ -79,6 +79,27 @@ tally_conduct_find_call (TallyConversation *conversation, TallyRuntime *runtime,
   return g_steal_pointer (&found);
 }
 
+TallyToolCall *
+tally_conduct_new_opening (TallyConversation *conversation, TallyRuntime *runtime, GPtrArray *calls)
+{
+  const TallyToolSpec *opening = tally_tools_find_opening (tally_runtime_get_tools (runtime));
+  TallyEvent *question = tally_conversation_get_last (conversation, TALLY_EVENT_QUESTION);
+  g_autoptr (JsonObject) arguments = json_object_new ();
+
+  if (opening == NULL || tally_runtime_get_call_style (runtime) != TALLY_CALLS_FENCED
+      || (calls->len > 0 && g_str_equal (((TallyToolCall *) calls->pdata[0])->name, opening->name)))
+    return NULL;
+
+  for (guint i = 0; i < tally_conversation_get_length (conversation); i++)
+    if (tally_event_has (tally_conversation_get_event (conversation, i), "tool", opening->name))
+      return NULL;
+
+  json_object_set_string_member (arguments, opening->opening_argument,
+                                 tally_event_get_string (question, "text"));
+
+  return tally_tool_call_new ("", opening->name, arguments);
+}
+
 static gboolean
 have_same (TallyEvent *a, TallyEvent *b, const char *field)
 {

@@ -18,3 +18,9 @@ guint tally_conduct_count_repeats (TallyConversation *conversation, guint start)
 
 /* Whether the model is sent a picture. */
 gboolean tally_conduct_sees_picture (TallyConversation *conversation);
+
+/* The call to make in place of a reply with these `calls`, where it passes over the tool that it
+ * had to begin with; or NULL. */
+TallyToolCall *tally_conduct_new_opening (TallyConversation *conversation,
+                                          TallyRuntime *runtime,
+                                          GPtrArray *calls);

@@ -15,6 +15,8 @@
 #define TOOL_FENCE                                                                                 \
   "(?<!`)(?<ticks>`{3,}+)[ \\t]*(?<tool>[\\w-]++)\\s*+(?=[{`])(?<code>.*?)"                        \
   "(?:(?<close>\\k<ticks>[ \\t]*$)|\\z)"
+/* The same with its fence forgotten. */
+#define BARE_TOOL "^(?<tool>[\\w-]++)[ \\t]*+\\n(?<code>\\{[^\\n]*(?<close>\\}))[ \\t]*$"
 #define TAG                                                                                        \
   "^[ \\t]*<(?<tag>code(?=>[ \\t]*\\n)|i?python|execute|(?:run|execute)_python)>"                  \
   "(?<code>.*?)(?:(?<close></\\k<tag>>)|\\z)"
@@ -97,9 +99,9 @@ find_enclosed (const char *text, const char *pattern)
 }
 
 static TallyTextCall *
-find_tool_fence (const char *text, const char *const *tools)
+find_named (const char *text, const char *pattern, const char *const *tools)
 {
-  g_autoptr (GRegex) regex = compile (TOOL_FENCE);
+  g_autoptr (GRegex) regex = compile (pattern);
   g_autoptr (GMatchInfo) match = NULL;
 
   for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match);
@@ -259,7 +261,8 @@ tally_text_call_find (const char *text, const char *const *tools)
   if (has_code)
     self = pick_earlier (self, find_tagged (text));
   if (g_strv_length ((GStrv) tools) > (has_code ? 1 : 0))
-    self = pick_earlier (self, find_tool_fence (text, tools));
+    self = pick_earlier (pick_earlier (self, find_named (text, TOOL_FENCE, tools)),
+                         find_named (text, BARE_TOOL, tools));
 
   self = pick_earlier (self, find_json (text, tools));
   if (self == NULL)

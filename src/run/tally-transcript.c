@@ -18,10 +18,13 @@
 /* Small models heed only the end of a prompt, and only an order: otherwise they invent a number.
  * They also begin by loading a file, so they are given a line to do that with. */
 #define WRITE_CODE "Write a ```python block that starts with df = tables[%s] and prints the result."
-#define USE_TOOLS_FIRST "Use your other tools first for any rule or value that you lack. Then: "
+#define OPEN_WITH "First write only this block, filled in with key words from the question:"
+#define USE_TOOLS_FIRST                                                                            \
+  "If you lack a value that one of your tools gives, write only that tool's block. Otherwise: "
 /* By the time of an output they have lost the question's language, and the form that it asks for.
  */
 #define RECALL_QUESTION "If that is enough, reply to this, in its language and as it asks:\n"
+#define GO_ON_WITH_QUESTION "Go on with this question:\n"
 
 typedef struct
 {
@@ -31,6 +34,10 @@ typedef struct
   const TallyTrim *trim;
   GPtrArray *messages;
   const char *question;
+  /* The table that came with it, until code is called. */
+  const char *unused_table;
+  /* The tool to begin with, until it is called. */
+  const TallyToolSpec *opening;
 
   /* Attachment and notice events wait here, since nothing may come between a call and its result.
    */
@@ -111,6 +118,10 @@ open_call (Builder *self, TallyEvent *call)
   const char *tool = tally_event_get_string (call, "tool");
 
   self->open_call = call;
+  if (g_str_equal (tool, TALLY_TOOL_RUN_PYTHON))
+    self->unused_table = NULL;
+  if (self->opening != NULL && g_str_equal (tool, self->opening->name))
+    self->opening = NULL;
 
   if (self->reply == NULL)
     self->reply = begin_reply (self, self->rationale);
@@ -209,30 +220,56 @@ tell_news (Builder *self)
 }
 
 static void
+order_code (Builder *self)
+{
+  g_autofree char *quoted = tally_json_quote (self->unused_table);
+  g_autofree char *order =
+      g_strdup_printf ("%s" WRITE_CODE, self->tools->len > 1 ? USE_TOOLS_FIRST : "", quoted);
+
+  say (self, TALLY_ROLE_USER, order);
+}
+
+static void
+order_opening (Builder *self)
+{
+  g_autoptr (JsonObject) sample = json_object_new ();
+  g_autofree char *fence = NULL;
+
+  json_object_set_string_member (sample, self->opening->opening_argument, "...");
+  fence = tally_text_call_write (self->opening->name, sample);
+  say (self, TALLY_ROLE_USER, OPEN_WITH);
+  say (self, TALLY_ROLE_USER, fence);
+}
+
+static void
 tell_question (Builder *self, const char *text)
 {
   const char *new_table = tell_news (self);
 
   self->question = text;
+  self->unused_table =
+      tally_tools_find (self->tools, TALLY_TOOL_RUN_PYTHON) != NULL ? new_table : NULL;
   say (self, TALLY_ROLE_USER, text);
-  if (new_table != NULL && self->style == TALLY_CALLS_FENCED
-      && tally_tools_find (self->tools, TALLY_TOOL_RUN_PYTHON) != NULL)
-    {
-      g_autofree char *quoted = tally_json_quote (new_table);
-      g_autofree char *order =
-          g_strdup_printf ("%s" WRITE_CODE, self->tools->len > 1 ? USE_TOOLS_FIRST : "", quoted);
+  if (self->style != TALLY_CALLS_FENCED)
+    return;
 
-      say (self, TALLY_ROLE_USER, order);
-    }
+  /* They follow one order at a time, so that for code waits for the output. */
+  if (self->opening != NULL)
+    order_opening (self);
+  else if (self->unused_table != NULL)
+    order_code (self);
 }
 
 static void
 recall_question (Builder *self)
 {
   g_autofree char *question = tally_text_clip (self->question, RECALLED_QUESTION_CHARS, "...");
-  g_autofree char *text = g_strconcat (RECALL_QUESTION, question, NULL);
+  g_autofree char *text = g_strconcat (
+      self->unused_table != NULL ? GO_ON_WITH_QUESTION : RECALL_QUESTION, question, NULL);
 
   say (self, TALLY_ROLE_USER, text);
+  if (self->unused_table != NULL)
+    order_code (self);
 }
 
 static void
@@ -326,6 +363,7 @@ tally_transcript_build (const TallyTranscriptSource *source, const TallyTrim *tr
     .trim = trim,
     .messages = g_ptr_array_new_with_free_func ((GDestroyNotify) tally_message_free),
     .question = "",
+    .opening = tally_tools_find_opening (source->tools),
     .news = news,
     .rationale = "",
   };

@@ -175,12 +175,30 @@ read_step (TallyTurn *self, TallyModelReply *reply)
   self->rationale = g_strstrip (g_strdup (self->calls_from_text ? found->rationale : reply->text));
 }
 
+/* What the model wrote without looking first is dropped. */
+static void
+insist_on_opening (TallyTurn *self)
+{
+  TallyToolCall *opening =
+      tally_conduct_new_opening (self->conversation, self->runtime, self->calls);
+
+  if (opening == NULL)
+    return;
+
+  g_ptr_array_set_size (self->calls, 0);
+  g_ptr_array_add (self->calls, opening);
+  self->calls_from_text = TRUE;
+  *self->rationale = '\0';
+}
+
 static void
 follow_reply (TallyTurn *self, TallyModelReply *reply)
 {
   gboolean has_text;
 
   read_step (self, reply);
+  if (has_steps_left (self))
+    insist_on_opening (self);
   has_text = !tally_text_is_blank (self->rationale);
 
   if (reply->truncated && self->calls->len == 0)

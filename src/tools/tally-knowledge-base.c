@@ -43,6 +43,8 @@ typedef struct
 
 static const TallyToolSpec spec = {
   .name = TALLY_TOOL_SEARCH_DOCUMENTS,
+  /* Small models say what the documents hold, and never look. */
+  .opening_argument = "query",
   .description = "Finds the passages of the user's documents that best match some words.",
   .parameters = "{\"type\":\"object\",\"properties\":{\"query\":{\"type\":\"string\","
                 "\"description\":\"Key words\"}},\"required\":[\"query\"]}",

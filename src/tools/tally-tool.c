@@ -114,3 +114,13 @@ tally_tools_find (GPtrArray *tools, const char *name)
 
   return aliased;
 }
+
+const TallyToolSpec *
+tally_tools_find_opening (GPtrArray *tools)
+{
+  for (guint i = 0; tools != NULL && i < tools->len; i++)
+    if (tally_tool_get_spec (tools->pdata[i])->opening_argument != NULL)
+      return tally_tool_get_spec (tools->pdata[i]);
+
+  return NULL;
+}

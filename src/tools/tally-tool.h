@@ -72,3 +72,6 @@ GPtrArray *tally_tool_call_finish (TallyTool *self, GAsyncResult *result, GError
 
 /* The one of `tools`, which may be NULL, that has this name or else this alias; or NULL. */
 TallyTool *tally_tools_find (GPtrArray *tools, const char *name);
+
+/* The spec of the first of them that has an opening argument, or NULL. */
+const TallyToolSpec *tally_tools_find_opening (GPtrArray *tools);

@@ -70,3 +70,19 @@ def test_rule_and_function_make_a_chart(app, server, functions, use):
     assert functions.n_requests == 1
     [citation] = done.events("chunk")[0]["attribution"]["citations"]
     assert "handling fee of 8%" in citation["retrievedReferences"][0]["content"]["text"]
+
+
+def test_small_model_cannot_begin_without_searching(app, server):
+    app.write("rules.md", "The hotel allowance is 12,000 yen a night.")
+    agent = {"agentName": "Rules", "callStyle": "fenced", "documents": ["rules.md"]}
+    server.play(say("The documents do not say."), say("It is 12,000 yen."), say("You are welcome."))
+
+    done = app.ask(
+        server, "--agent", app.write("agent.json", json.dumps(agent)), "Hotel allowance?", "Thanks"
+    )
+
+    assert done.answers == ["It is 12,000 yen.", "You are welcome."]
+    [search] = done.traces("invocationInput")
+    assert search["knowledgeBaseLookupInput"]["text"] == "Hotel allowance?"
+    assert "do not say." not in server.bodies[1] and "12,000 yen a night" in server.last_message(1)
+    assert server.last_message(2) == "Thanks"

@@ -66,6 +66,7 @@ test_other_tools (void)
   g_autofree char *fence = tally_text_call_write ("rate", arguments);
   const char *const calls[] = {
     fence,
+    "rate\n{\"currency\": \"円```\"}",
     "```rate {\"currency\": \"円```\"}```",
     "<tool_call>{\"name\": \"rate\", \"arguments\": {\"currency\": \"円```\"}}</tool_call>",
     "```json\n{\"tool\": \"rate\", \"parameters\": {\"currency\": \"円```\"}}\n```",
