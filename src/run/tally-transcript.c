@@ -24,6 +24,10 @@
 /* By the time of an output they have lost the question's language, and the form that it asks for.
  */
 #define RECALL_QUESTION "If that is enough, reply to this, in its language and as it asks:\n"
+/* After a passage or a function's reply, that wording has them say the question back. */
+#define ANSWER_QUESTION                                                                            \
+  "If that is enough, answer the question from it, in the question's language and as it "          \
+  "asks.\nQuestion: "
 #define GO_ON_WITH_QUESTION "Go on with this question:\n"
 
 typedef struct
@@ -261,11 +265,12 @@ tell_question (Builder *self, const char *text)
 }
 
 static void
-recall_question (Builder *self)
+recall_question (Builder *self, gboolean after_code)
 {
+  const char *lead = after_code ? RECALL_QUESTION : ANSWER_QUESTION;
   g_autofree char *question = tally_text_clip (self->question, RECALLED_QUESTION_CHARS, "...");
-  g_autofree char *text = g_strconcat (
-      self->unused_table != NULL ? GO_ON_WITH_QUESTION : RECALL_QUESTION, question, NULL);
+  g_autofree char *text =
+      g_strconcat (self->unused_table != NULL ? GO_ON_WITH_QUESTION : lead, question, NULL);
 
   say (self, TALLY_ROLE_USER, text);
   if (self->unused_table != NULL)
@@ -281,10 +286,12 @@ tell_result (Builder *self, TallyEvent *result, guint position)
   g_autofree char *clipped =
       max_chars > 0 ? tally_text_clip (text, max_chars, "[... shortened to save room ...]") : NULL;
   gboolean succeeded = tally_event_has (result, "status", TALLY_STATUS_OK);
+  gboolean is_code =
+      self->open_call != NULL && tally_event_has (self->open_call, "tool", TALLY_TOOL_RUN_PYTHON);
 
   close_call (self, clipped != NULL ? clipped : text, !succeeded);
   if (succeeded && self->style == TALLY_CALLS_FENCED)
-    recall_question (self);
+    recall_question (self, is_code);
 }
 
 static void
