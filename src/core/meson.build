@@ -1,5 +1,6 @@
 library_sources += files(
   'tally-action-group.c',
+  'tally-agent-fields.c',
   'tally-agent-record.c',
   'tally-agent.c',
   'tally-answer.c',
