@@ -74,20 +74,12 @@ find_past (TallyConversation *conversation, TallyEvent *call)
 
 /* Takes over the result. */
 static void
-return_result (GTask *task, TallyEvent *result)
-{
-  GPtrArray *events = g_ptr_array_new_with_free_func (g_object_unref);
-
-  g_ptr_array_add (events, result);
-  g_task_return_pointer (task, events, (GDestroyNotify) g_ptr_array_unref);
-}
-
-static void
 return_declined (GTask *task)
 {
-  return_result (task, tally_function_result_new_unsent (
-                           TALLY_STATUS_DECLINED,
-                           _ ("The call was not allowed, so it was not made."), DECLINED));
+  tally_tool_return_result (
+      task, tally_function_result_new_unsent (TALLY_STATUS_DECLINED,
+                                              _ ("The call was not allowed, so it was not made."),
+                                              DECLINED));
 }
 
 static void
@@ -95,7 +87,7 @@ made_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
 
-  return_result (task, tally_function_result_make_finish (result));
+  tally_tool_return_result (task, tally_function_result_make_finish (result));
 }
 
 static void
@@ -122,8 +114,8 @@ return_unanswered (GTask *task, const GError *error, gint64 duration_ms)
       message = overdue;
     }
 
-  return_result (task,
-                 tally_function_result_new_unanswered (status, message, uncertain, duration_ms));
+  tally_tool_return_result (
+      task, tally_function_result_new_unanswered (status, message, uncertain, duration_ms));
 }
 
 static void
@@ -172,9 +164,9 @@ proceed (GTask *task, gboolean allowed)
 
   if (g_cancellable_is_cancelled (cancellable))
     {
-      return_result (task,
-                     tally_function_result_new_unanswered (
-                         TALLY_STATUS_STOPPED, _ ("Stopped before the call was made."), FALSE, 0));
+      tally_tool_return_result (
+          task, tally_function_result_new_unanswered (
+                    TALLY_STATUS_STOPPED, _ ("Stopped before the call was made."), FALSE, 0));
       return;
     }
   if (!allowed)
@@ -240,8 +232,8 @@ tally_function_call_async (TallyTool *tool,
   g_task_set_task_data (task, call, (GDestroyNotify) call_free);
 
   if (call->arguments == NULL)
-    return_result (task,
-                   tally_function_result_new_unsent (TALLY_STATUS_ERROR, error->message, MEND));
+    tally_tool_return_result (
+        task, tally_function_result_new_unsent (TALLY_STATUS_ERROR, error->message, MEND));
   else if (callee->conversation == NULL)
     proceed (task, TRUE);
   else

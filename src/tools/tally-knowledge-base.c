@@ -205,15 +205,6 @@ tell (JsonArray *passages)
 }
 
 static void
-return_result (GTask *task, TallyEvent *result)
-{
-  GPtrArray *events = g_ptr_array_new_with_free_func (g_object_unref);
-
-  g_ptr_array_add (events, result);
-  g_task_return_pointer (task, events, (GDestroyNotify) g_ptr_array_unref);
-}
-
-static void
 search_in_thread (GTask *work, gpointer source, gpointer task, GCancellable *cancellable)
 {
   TallyKnowledgeBase *self = g_task_get_source_object (task);
@@ -225,14 +216,16 @@ search_in_thread (GTask *work, gpointer source, gpointer task, GCancellable *can
   g_autofree char *text = passages != NULL ? tell (passages) : NULL;
 
   if (passages != NULL)
-    return_result (work, tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_OK, "s:text",
-                                          text, "a:passages", passages, "i:duration_ms",
-                                          (g_get_monotonic_time () - began_us) / 1000, NULL));
+    tally_tool_return_result (
+        work, tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_OK, "s:text", text,
+                               "a:passages", passages, "i:duration_ms",
+                               (g_get_monotonic_time () - began_us) / 1000, NULL));
   else if (g_cancellable_is_cancelled (cancellable))
     {
       g_error_free (error);
-      return_result (work, tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_STOPPED,
-                                            "s:text", "The user stopped the search.", NULL));
+      tally_tool_return_result (work, tally_event_new (TALLY_EVENT_RESULT, "s:status",
+                                                       TALLY_STATUS_STOPPED, "s:text",
+                                                       "The user stopped the search.", NULL));
     }
   else
     g_task_return_error (work, error);
@@ -320,8 +313,9 @@ call_async (TallyTool *tool,
 
   if (tally_text_is_blank (query))
     {
-      return_result (task, tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_ERROR,
-                                            "s:error", NO_QUERY, "s:text", NO_QUERY, NULL));
+      tally_tool_return_result (task,
+                                tally_event_new (TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_ERROR,
+                                                 "s:error", NO_QUERY, "s:text", NO_QUERY, NULL));
       return;
     }
 

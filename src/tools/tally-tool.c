@@ -59,6 +59,15 @@ tally_tool_report (TallyTool *self, const char *activity)
 }
 
 void
+tally_tool_return_result (GTask *task, TallyEvent *result)
+{
+  GPtrArray *events = g_ptr_array_new_with_free_func (g_object_unref);
+
+  g_ptr_array_add (events, result);
+  g_task_return_pointer (task, events, (GDestroyNotify) g_ptr_array_unref);
+}
+
+void
 tally_tool_start_async (TallyTool *self,
                         GCancellable *cancellable,
                         GAsyncReadyCallback callback,

@@ -53,6 +53,9 @@ void tally_tool_annotate (TallyTool *self, JsonObject *call);
 /* For implementations: emits "activity". */
 void tally_tool_report (TallyTool *self, const char *activity);
 
+/* For implementations: ends a call with this one event, which it takes over. */
+void tally_tool_return_result (GTask *task, TallyEvent *result);
+
 /* Gets ready for calls. Quick when that is already done, and may be called again while it is
  * under way. */
 void tally_tool_start_async (TallyTool *self,
