@@ -43,7 +43,7 @@ test_read (void)
   g_autoptr (JsonObject) schema = tally_function_dup_schema (rate);
   g_autoptr (JsonObject) expected =
       parse ("{'type': 'object', 'required': ['n'], 'properties': {'n': {'type': 'integer'}, "
-             "'codes': {'type': 'array', 'description': 'ISO', 'items': {}}}}");
+             "'codes': {'type': 'array', 'description': 'ISO'}}}");
 
   g_assert_false (group->enabled);
   g_assert_cmpuint (group->timeout_s, ==, 5);
