@@ -79,7 +79,7 @@ def overwrite_header(path):
         (lambda path: os.truncate(path, 0), SOME_WRITE, "is damaged"),
         (lambda path: None, "PRAGMA user_version = 999", "newer Sandtally"),
     ],
-    ids=["header", "middle", "emptied", "newer"],
+    ids=["header", "table", "emptied", "newer"],
 )
 def test_damaged_or_newer_is_left_with_its_log(app, server, harm, statement, message):
     path = app.data / "sandtally.db"

@@ -67,8 +67,9 @@ def read_database(app):
 
 
 def damage_pages(path):
+    """The first table's page: damage to one that the log replaces would do no harm."""
     with path.open("r+b") as file:
-        file.seek(path.stat().st_size // PAGE_BYTES // 2 * PAGE_BYTES)
+        file.seek(PAGE_BYTES)
         file.write(b"\xa5" * PAGE_BYTES)
 
 
