@@ -10,6 +10,7 @@ library_dep = declare_dependency(
   link_with: static_library('tally', library_sources,
     include_directories: includes,
     dependencies: library_deps,
+    c_pch: 'pch/library.h',
   ),
   # Resources register themselves from constructors, which nothing else refers to.
   link_whole: static_library('tally-resources', resources, dependencies: library_deps),
@@ -21,7 +22,10 @@ ui_sources = []
 subdir('ui')
 
 ui_dep = declare_dependency(
-  link_with: static_library('tally-ui', ui_sources, dependencies: [library_dep, ui_deps]),
+  link_with: static_library('tally-ui', ui_sources,
+    dependencies: [library_dep, ui_deps],
+    c_pch: 'pch/ui.h',
+  ),
   dependencies: [library_dep, ui_deps],
 )
 

@@ -4,11 +4,22 @@ from support.window import Window
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def interleave(*groups):
+    places = {item: index / len(group) for group in groups for index, item in enumerate(group)}
+    return sorted(places, key=places.get)
+
+
+def pytest_collection_modifyitems(config, items):
     for item in items:
         if "desktop" in item.fixturenames:
             item.add_marker("window")
         item.add_marker(pytest.mark.filterwarnings("ignore:Atspi:DeprecationWarning"))
+    # Workers take tests in batches, and one left with all the slow ones would finish alone.
+    if hasattr(config, "workerinput"):
+        items[:] = interleave(
+            [item for item in items if "desktop" in item.fixturenames],
+            [item for item in items if "desktop" not in item.fixturenames],
+        )
 
 
 @pytest.fixture(scope="session")

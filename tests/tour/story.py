@@ -24,7 +24,7 @@ STORIES = {
         "paragraph": "Each row is one day of one substance at one station, hour by hour. ",
         "versions": [
             ("For the monthly report", "Give the result first.\nRound to 2 decimals."),
-            ("Says what was left out", "Give the result first.\nRound to 1 decimal, and name gaps."),
+            ("Says what was left out", "Give the result first.\nRound to 1 decimal. Name gaps."),
         ],
         "aliases": ["approved", "trial"],
         "trace": "^Trace",

@@ -1,0 +1,3 @@
+#include "pch/library.h"
+
+#include <adwaita.h>
