@@ -64,3 +64,4 @@ def cite_documents(tour):
     tour.visit("passage", "What the agent read")
     window.xdotool("mousemove", 150, 110, "click", "--repeat", 20, "--delay", 5, 4)
     tour.press("New chat")
+    window.wait_until_gone(tour.say("Copy answer"))

@@ -29,7 +29,7 @@ from support.app import PROGRAM, ROOT, App
 from support.desktop import Desktop
 from support.model_hub import ModelHub
 from support.scripted_server import MODEL, Refusal, ScriptedServer, run, say
-from support.window import Window, states_of
+from support.window import Window, children, states_of
 from testing import compare_versions
 
 SIZES = {"narrow": (360, 720), "full": (1910, 1070), "window": (1100, 780)}
@@ -94,7 +94,16 @@ class Tour:
         middle = (self.size[0] // 2, self.size[1] // 2)
         self.window.xdotool("mousemove", *middle, "click", "--repeat", 20, "--delay", 5, button)
 
+    def centre_dialogs(self):
+        """As a window manager would."""
+        for dialog in children(self.window.root)[1:]:
+            box = dialog.queryComponent().getExtents(self.window.desktop.atspi.WINDOW_COORDS)
+            place = max(self.size[0] - box.width, 0) // 2, max(self.size[1] - box.height, 0) // 2
+            for window in self.window.x_windows(f"^{dialog.name}$") if dialog.name else []:
+                self.window.xdotool("windowmove", window, *place)
+
     def shoot(self, state):
+        self.window.wait(lambda: [self.centre_dialogs()])
         time.sleep(1)
         path = self.folder / f"{self.variant}-{next(self.count):02}-{state}.png"
         crop = "{}x{}+{frame}+{frame}".format(*self.size, frame=FRAME_PX)
