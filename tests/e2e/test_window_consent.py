@@ -96,7 +96,7 @@ def run_as_a_test(window, server, functions):
     window.wait(lambda: "checked" not in states_of(window.find(SWITCH, is_pressable)))
     server.play(call("rate", currency="USD"), say("I cannot tell."))
     window.press("Run the tests")
-    window.press("Retry the errors")
+    window.press(re.compile("^Retry"))
     window.wait_for_text("can repeat calls")
     assert functions.n_requests == 1
 

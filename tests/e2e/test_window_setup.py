@@ -122,7 +122,7 @@ def test_waiting_for_a_busy_service_can_be_stopped(window, server):
     window.wait_for_text("Your data is sent to Ollama Cloud.")
     window.ask("Divide.")
     window.find("Continue", is_pressable)
-    window.click("Additional settings")
+    window.open_additional_settings()
     window.press("May ask questions")
     window.find("Not saved")
     window.ask("Try again.")

@@ -60,7 +60,7 @@ def test_an_answer_is_saved_as_a_test(window, server, app):
     window.keep_screenshot("test-editor-problem")
     assert stored_tests(app) == []
     window.set_text("Tolerance (±)", "２％")
-    window.press("Add")
+    window.press(re.compile("^Add( an expectation)?$"))
     window.press("Text that must not be there")
     window.find("Needs a valid value")
     window.press("Save test")

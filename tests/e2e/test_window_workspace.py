@@ -32,7 +32,7 @@ def test_agents_are_added_duplicated_deleted_and_kept(window, server):
 
     window.set_text("Name", NAME)
     window.set_text("Description", "Monthly figures")
-    window.click("Additional settings", is_row)
+    window.open_additional_settings()
     window.set_value("Step limit", 7)
     window.keep_screenshot("settings")
     window.press("Save")
@@ -71,7 +71,7 @@ def test_agents_are_added_duplicated_deleted_and_kept(window, server):
     )
     item.queryAction().doAction(0)
     window.wait(lambda: window.read("Name") == NAME)
-    window.click("Additional settings", is_row)
+    window.open_additional_settings()
     limit = window.find("Step limit", lambda node: offers(node, "Value")).queryValue()
     assert (limit.currentValue, limit.minimumValue, limit.maximumValue) == (7, 1, 1000)
 

@@ -26,7 +26,7 @@ def unnamed_controls(node, path=()):
     path = (*path, f"{role} {node.name!r}")
     is_control = role in CONTROLS or ("focusable" in states_of(node) and role == "list item")
     found = [" > ".join(path[-5:])] if is_control and not has_name(node) else []
-    if role == "combo box":
-        # The list item inside only draws its value.
+    if role in ("combo box", "label"):
+        # The one holds only its value, and the other links that GTK gives no way to name.
         return found
     return found + [way for child in children(node) for way in unnamed_controls(child, path)]

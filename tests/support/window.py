@@ -238,6 +238,13 @@ class Window:
         self.point_at(name, where)
         self.xdotool("click", 1)
 
+    def open_additional_settings(self):
+        """They are at the builder's foot, which a large font puts out of view."""
+        self.point_at("Prepare", is_pressable)
+        self.xdotool("mousemove_relative", "--", 0, -60, "click", "--repeat", 20, "--delay", 5, 5)
+        time.sleep(0.5)
+        self.click("Additional settings", lambda node: node.getRoleName() == "list item")
+
     def send_to_background(self):
         # With no window manager, nothing gave the focus back when a dialog closed.
         self.focus()
