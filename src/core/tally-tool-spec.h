@@ -9,8 +9,8 @@ typedef struct
   const char *parameters;
   /* Another name that a model may call it by, or NULL. */
   const char *alias;
-  /* If not NULL, a model that writes its calls as text must begin a conversation with this tool,
-   * and the question will do for this argument. */
+  /* If not NULL, a model that writes its calls as text must use this tool before its first code or
+   * answer, and the question will do for this argument. */
   const char *opening_argument;
   /* A call can change something outside the app, so it must never be made by mistake. */
   gboolean has_effects;

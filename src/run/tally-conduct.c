@@ -79,6 +79,36 @@ tally_conduct_find_call (TallyConversation *conversation, TallyRuntime *runtime,
   return g_steal_pointer (&found);
 }
 
+static gboolean
+turn_has_result (TallyConversation *conversation)
+{
+  for (guint i = tally_conversation_get_length (conversation); i-- > 0;)
+    {
+      TallyEventKind kind = tally_event_get_kind (tally_conversation_get_event (conversation, i));
+
+      if (kind == TALLY_EVENT_QUESTION || kind == TALLY_EVENT_RESULT)
+        return kind == TALLY_EVENT_RESULT;
+    }
+
+  return FALSE;
+}
+
+/* A small model that has been given a passage no longer thinks of its functions. So a call of one
+ * goes first, and so does an answer from its reply. */
+static gboolean
+passes_over_opening (TallyConversation *conversation, TallyRuntime *runtime, GPtrArray *calls)
+{
+  TallyTool *tool;
+
+  if (calls->len == 0)
+    return !turn_has_result (conversation);
+
+  tool = tally_runtime_get_tool (runtime, ((TallyToolCall *) calls->pdata[0])->name);
+  return tool == NULL
+         || !(tally_tool_get_spec (tool)->has_effects
+              || tally_tool_get_spec (tool)->opening_argument != NULL);
+}
+
 TallyToolCall *
 tally_conduct_new_opening (TallyConversation *conversation, TallyRuntime *runtime, GPtrArray *calls)
 {
@@ -87,7 +117,7 @@ tally_conduct_new_opening (TallyConversation *conversation, TallyRuntime *runtim
   g_autoptr (JsonObject) arguments = json_object_new ();
 
   if (opening == NULL || tally_runtime_get_call_style (runtime) != TALLY_CALLS_FENCED
-      || (calls->len > 0 && g_str_equal (((TallyToolCall *) calls->pdata[0])->name, opening->name)))
+      || !passes_over_opening (conversation, runtime, calls))
     return NULL;
 
   for (guint i = 0; i < tally_conversation_get_length (conversation); i++)

@@ -11,9 +11,10 @@
 /* In each of these, `code` runs up to `close` or to the end of the text. */
 #define FENCE                                                                                      \
   "(?:^(?<indent>[ \\t]*))?(?<!`)(?<ticks>`{3,}+)[ \\t]*(?:i?python3?|py|tool_code|run_python)"    \
-  "[ \\t]*\\n(?<code>.*?)(?:(?<close>\\k<ticks>[ \\t]*$)|\\z)"
+  "[ \\t]*\\n(?!```\\w)(?<code>.*?)(?:(?<close>\\k<ticks>[ \\t]*$)|\\z)"
+/* Small models may open one for Python first, out of habit. */
 #define TOOL_FENCE                                                                                 \
-  "(?<!`)(?<ticks>`{3,}+)[ \\t]*(?<tool>[\\w-]++)\\s*+(?=[{`])(?<code>.*?)"                        \
+  "(?<!`)(?:```python\\n)?(?<ticks>`{3,}+)[ \\t]*(?<tool>[\\w-]++)\\s*+(?=[{`])(?<code>.*?)"       \
   "(?:(?<close>\\k<ticks>[ \\t]*$)|\\z)"
 /* The same with its fence forgotten. */
 #define BARE_TOOL "^(?<tool>[\\w-]++)[ \\t]*+\\n(?<code>\\{[^\\n]*(?<close>\\}))[ \\t]*$"

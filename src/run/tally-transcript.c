@@ -18,7 +18,6 @@
 /* Small models heed only the end of a prompt, and only an order: otherwise they invent a number.
  * They also begin by loading a file, so they are given a line to do that with. */
 #define WRITE_CODE "Write a ```python block that starts with df = tables[%s] and prints the result."
-#define OPEN_WITH "First write only this block, filled in with key words from the question:"
 #define USE_TOOLS_FIRST                                                                            \
   "If you lack a value that one of your tools gives, write only that tool's block. Otherwise: "
 /* By the time of an output they have lost the question's language, and the form that it asks for.
@@ -40,8 +39,6 @@ typedef struct
   const char *question;
   /* The table that came with it, until code is called. */
   const char *unused_table;
-  /* The tool to begin with, until it is called. */
-  const TallyToolSpec *opening;
 
   /* Attachment and notice events wait here, since nothing may come between a call and its result.
    */
@@ -124,8 +121,6 @@ open_call (Builder *self, TallyEvent *call)
   self->open_call = call;
   if (g_str_equal (tool, TALLY_TOOL_RUN_PYTHON))
     self->unused_table = NULL;
-  if (self->opening != NULL && g_str_equal (tool, self->opening->name))
-    self->opening = NULL;
 
   if (self->reply == NULL)
     self->reply = begin_reply (self, self->rationale);
@@ -234,18 +229,6 @@ order_code (Builder *self)
 }
 
 static void
-order_opening (Builder *self)
-{
-  g_autoptr (JsonObject) sample = json_object_new ();
-  g_autofree char *fence = NULL;
-
-  json_object_set_string_member (sample, self->opening->opening_argument, "...");
-  fence = tally_text_call_write (self->opening->name, sample);
-  say (self, TALLY_ROLE_USER, OPEN_WITH);
-  say (self, TALLY_ROLE_USER, fence);
-}
-
-static void
 tell_question (Builder *self, const char *text)
 {
   const char *new_table = tell_news (self);
@@ -254,13 +237,7 @@ tell_question (Builder *self, const char *text)
   self->unused_table =
       tally_tools_find (self->tools, TALLY_TOOL_RUN_PYTHON) != NULL ? new_table : NULL;
   say (self, TALLY_ROLE_USER, text);
-  if (self->style != TALLY_CALLS_FENCED)
-    return;
-
-  /* They follow one order at a time, so that for code waits for the output. */
-  if (self->opening != NULL)
-    order_opening (self);
-  else if (self->unused_table != NULL)
+  if (self->style == TALLY_CALLS_FENCED && self->unused_table != NULL)
     order_code (self);
 }
 
@@ -370,7 +347,6 @@ tally_transcript_build (const TallyTranscriptSource *source, const TallyTrim *tr
     .trim = trim,
     .messages = g_ptr_array_new_with_free_func ((GDestroyNotify) tally_message_free),
     .question = "",
-    .opening = tally_tools_find_opening (source->tools),
     .news = news,
     .rationale = "",
   };

@@ -86,3 +86,27 @@ def test_small_model_cannot_begin_without_searching(app, server):
     assert search["knowledgeBaseLookupInput"]["text"] == "Hotel allowance?"
     assert "do not say." not in server.bodies[1] and "12,000 yen a night" in server.last_message(1)
     assert server.last_message(2) == "Thanks"
+
+
+def test_small_model_may_call_a_function_before_it_searches(app, server, functions):
+    app.write("rules.md", "Add a fee of 8%.")
+    agent = {
+        "agentName": "Rates",
+        "callStyle": "fenced",
+        "documents": ["rules.md"],
+        "actionGroups": [functions.group()],
+    }
+    functions.play(respond('{"yen": 151.25}'))
+    server.play(
+        fenced("rate", currency="USD"), say("151.25 yen."), say("No fee."), say("The fee is 8%.")
+    )
+
+    done = app.ask(
+        server,
+        *("--agent", app.write("agent.json", json.dumps(agent)), "--allow-calls"),
+        *("What is a dollar worth?", "And the fee?"),
+    )
+
+    assert done.answers == ["151.25 yen.", "The fee is 8%."]
+    steps = [step["invocationType"] for step in done.traces("invocationInput")]
+    assert steps == ["ACTION_GROUP", "KNOWLEDGE_BASE"]

@@ -67,6 +67,7 @@ test_other_tools (void)
   const char *const calls[] = {
     fence,
     "rate\n{\"currency\": \"円```\"}",
+    "```python\n```rate\n{\"currency\": \"円```\"}\n```",
     "```rate {\"currency\": \"円```\"}```",
     "<tool_call>{\"name\": \"rate\", \"arguments\": {\"currency\": \"円```\"}}</tool_call>",
     "```json\n{\"tool\": \"rate\", \"parameters\": {\"currency\": \"円```\"}}\n```",
