@@ -72,7 +72,6 @@ find_past (TallyConversation *conversation, TallyEvent *call)
   return past;
 }
 
-/* Takes over the result. */
 static void
 return_declined (GTask *task)
 {

@@ -3,12 +3,12 @@ from support.desktop import Desktop
 from support.window import Window
 
 
-@pytest.hookimpl(tryfirst=True)
 def interleave(*groups):
     places = {item: index / len(group) for group in groups for index, item in enumerate(group)}
     return sorted(places, key=places.get)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
         if "desktop" in item.fixturenames:
