@@ -10,7 +10,7 @@ library_dep = declare_dependency(
   link_with: static_library('tally', library_sources,
     include_directories: includes,
     dependencies: library_deps,
-    c_pch: 'pch/library.h',
+    c_pch: 'base/pch/library.h',
   ),
   # Resources register themselves from constructors, which nothing else refers to.
   link_whole: static_library('tally-resources', resources, dependencies: library_deps),
@@ -24,7 +24,7 @@ subdir('ui')
 ui_dep = declare_dependency(
   link_with: static_library('tally-ui', ui_sources,
     dependencies: [library_dep, ui_deps],
-    c_pch: 'pch/ui.h',
+    c_pch: 'ui/pch/ui.h',
   ),
   dependencies: [library_dep, ui_deps],
 )

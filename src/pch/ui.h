@@ -1,3 +1,0 @@
-#include "pch/library.h"
-
-#include <adwaita.h>

@@ -1,0 +1,3 @@
+#include "base/pch/library.h"
+
+#include <adwaita.h>
