@@ -10,16 +10,17 @@ def interleave(*groups):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    in_window, others = [], []
     for item in items:
         if "desktop" in item.fixturenames:
             item.add_marker("window")
+            in_window.append(item)
+        else:
+            others.append(item)
         item.add_marker(pytest.mark.filterwarnings("ignore:Atspi:DeprecationWarning"))
     # Workers take tests in batches, and one left with all the slow ones would finish alone.
     if hasattr(config, "workerinput"):
-        items[:] = interleave(
-            [item for item in items if "desktop" in item.fixturenames],
-            [item for item in items if "desktop" not in item.fixturenames],
-        )
+        items[:] = interleave(in_window, others)
 
 
 @pytest.fixture(scope="session")

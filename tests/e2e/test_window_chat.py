@@ -3,7 +3,7 @@
 import re
 
 from support.scripted_server import Refusal, run, say
-from support.window import is_pressable
+from support.window import is_pressable, is_row
 
 PNG = b"\x89PNG"
 PRIMES = """primes = [n for n in range(2, 1001) if all(n % d for d in range(2, n))]
@@ -38,10 +38,6 @@ TRACE = re.compile("^Trace")
 
 def step(number, status):
     return re.compile(rf"^Step {number}: .*\({status}\)$")
-
-
-def is_row(node):
-    return node.getRoleName() == "list item"
 
 
 def test_primes_and_their_trace(window, server):

@@ -7,7 +7,7 @@ from support.accessibility import unnamed_controls
 from support.function_server import call, respond
 from support.scripted_server import Reply, say
 from support.stored_tests import query, store_tests
-from support.window import is_pressable, states_of
+from support.window import is_pressable, is_row, states_of
 
 ASKS = "Allow the agent to call “rate”?"
 SLY = "<b>EUR</b>\n\n\n\u202ehidden" + " and more" * 40 + " the end"
@@ -96,7 +96,7 @@ def run_as_a_test(window, server, functions):
     window.wait(lambda: "checked" not in states_of(window.find(SWITCH, is_pressable)))
     server.play(call("rate", currency="USD"), say("I cannot tell."))
     window.press("Run the tests")
-    window.press(re.compile("^Retry"))
+    window.press(re.compile("^Retry( the errors)?$"))
     window.wait_for_text("can repeat calls")
     assert functions.n_requests == 1
 
@@ -115,7 +115,7 @@ def test_a_call_is_made_only_once_it_is_allowed(window, server, functions):
 
     window.restart()
     window.press("History")
-    window.click("What is a dollar worth?", lambda node: node.getRoleName() == "list item")
+    window.click("What is a dollar worth?", is_row)
     window.find("Continue")
     assert window.find_all(ASKS) == []
     assert "before the call was made" in query(window.app, "SELECT * FROM events")[-2][-1]

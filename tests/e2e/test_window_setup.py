@@ -5,7 +5,7 @@ import re
 import pytest
 from support.model_hub import THIRD, WEIGHTS, ModelHub
 from support.scripted_server import MODEL, Refusal, run, say
-from support.window import is_editable, is_pressable
+from support.window import is_editable, is_pressable, is_row
 
 KEY = "sk-right-key"
 
@@ -138,7 +138,7 @@ def test_waiting_for_a_busy_service_can_be_stopped(window, server):
 
 def test_download_fails_pauses_and_resumes(window, hub):
     window.start()
-    window.find(re.compile(r"\(recommended\)"), lambda node: node.getRoleName() == "list item")
+    window.find(re.compile(r"\(recommended\)"), is_row)
     window.wait_for_text("llama-server")
     window.keep_screenshot("welcome")
     # The smallest model is checked against the hub's checksum, so a stand-in file passes.

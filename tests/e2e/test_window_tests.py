@@ -129,7 +129,7 @@ def test_a_run_is_stopped_resumed_and_retried(window, server, app):
     window.press("Only worse")
     window.wait_until_gone(cell("A", "Draft"))
     server.play(say("no"))
-    window.press(re.compile("^Retry"))
+    window.press(re.compile("^Retry( the errors)?$"))
     window.find("2 tests got worse")
     window.find(cell("A", "other (draft)", "Got worse"))
     asked = [(sent["model"], sent["messages"][-1]["content"]) for sent in server.requests]

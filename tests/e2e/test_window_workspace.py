@@ -5,7 +5,7 @@ import re
 import pytest
 from support.durability import damage_pages, read_database
 from support.scripted_server import say
-from support.window import offers
+from support.window import is_row, offers
 
 # Markup and a mnemonic, which must all stay text.
 NAME = "売上_<b> & co"
@@ -15,10 +15,6 @@ def choose_from_agents(window, item):
     window.press("Agents")
     window.press(item)
     window.wait_until_gone("Duplicate agent")
-
-
-def is_row(node):
-    return node.getRoleName() == "list item"
 
 
 def test_agents_are_added_duplicated_deleted_and_kept(window, server):

@@ -26,7 +26,10 @@ def unnamed_controls(node, path=()):
     path = (*path, f"{role} {node.name!r}")
     is_control = role in CONTROLS or ("focusable" in states_of(node) and role == "list item")
     found = [" > ".join(path[-5:])] if is_control and not has_name(node) else []
-    if role in ("combo box", "label"):
-        # The one holds only its value, and the other links that GTK gives no way to name.
-        return found
-    return found + [way for child in children(node) for way in unnamed_controls(child, path)]
+    if role == "combo box":
+        return found  # It holds only its value.
+    inner = children(node)
+    if role == "label":
+        # GTK gives no way to name the links in a label.
+        inner = [child for child in inner if child.getRoleName() != "link"]
+    return found + [way for child in inner for way in unnamed_controls(child, path)]

@@ -76,6 +76,10 @@ def is_pressable(node):
     )
 
 
+def is_row(node):
+    return node.getRoleName() == "list item"
+
+
 def is_editable(node):
     return offers(node, "EditableText")
 
@@ -243,7 +247,7 @@ class Window:
         self.point_at("Prepare", is_pressable)
         self.xdotool("mousemove_relative", "--", 0, -60, "click", "--repeat", 20, "--delay", 5, 5)
         time.sleep(0.5)
-        self.click("Additional settings", lambda node: node.getRoleName() == "list item")
+        self.click("Additional settings", is_row)
 
     def send_to_background(self):
         # With no window manager, nothing gave the focus back when a dialog closed.
