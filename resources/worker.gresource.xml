@@ -50,6 +50,7 @@
     <file>worker/disk.py</file>
     <file>worker/errors.py</file>
     <file>worker/excel.py</file>
+    <file>worker/factors.py</file>
     <file>worker/fonts.py</file>
     <file>worker/frames.py</file>
     <file>worker/habits.py</file>

@@ -249,9 +249,9 @@ join_unfound (JsonObject *verdicts, const char *member)
 }
 
 static char *
-join_unread (TallyEvent *answer)
+join_names (TallyEvent *answer, const char *field)
 {
-  JsonArray *names = tally_json_get_array (tally_event_get_fields (answer), "unread");
+  JsonArray *names = tally_json_get_array (tally_event_get_fields (answer), field);
   g_autoptr (GPtrArray) items = g_ptr_array_new ();
 
   for (guint i = 0; i < tally_json_get_length (names); i++)
@@ -281,12 +281,19 @@ tally_answer_list_findings (TallyEvent *answer)
   g_autofree char *numbers = tally_answer_dup_unfound (answer);
   g_autofree char *places = join_unfound (get_places (answer), "text");
   g_autofree char *files = join_unfound (get_verdicts (answer, "links"), "name");
-  g_autofree char *unread = join_unread (answer);
+  g_autofree char *unread = join_names (answer, "unread");
+  g_autofree char *assumed = join_names (answer, "assumed");
 
   if (numbers != NULL)
     add_finding (
         findings, TALLY_NOTICE_UNSUPPORTED_NUMBER,
         g_strdup_printf (_ ("Stated in the answer, but not found in any output: %s"), numbers));
+  if (assumed != NULL)
+    add_finding (
+        findings, TALLY_NOTICE_ASSUMED_NUMBER,
+        g_strdup_printf (_ ("Calculated with a rate or factor that the agent chose itself: %s. "
+                            "Check it before you rely on the result."),
+                         assumed));
   if (places != NULL)
     add_finding (findings, TALLY_NOTICE_UNSUPPORTED_CITATION,
                  g_strdup_printf (_ ("Cited in the answer, but no search gave it to the agent: %s"),

@@ -42,7 +42,8 @@ typedef enum
   /* Of the call before it: status (a TALLY_STATUS_*); output; error; text (what the model is
    * told); state (what run_python did to the variables; see tally-past-steps.h);
    * duration_ms; memory_mb (the limit that run_python had);
-   * read and replies_read (the names of the attachments and of the replies that it opened).
+   * read and replies_read (the names of the attachments and of the replies that it opened);
+   * factors (the typed numbers that scale what it showed, as strings; see worker/factors.py).
    * Of a function: input (its whole reply, which later code finds in input/: name, path, size);
    * session_attributes and prompt_attributes (what a handler wants back with later calls);
    * fault (see tally-missed-calls.h); uncertain (it failed, but may have taken effect).
@@ -66,7 +67,7 @@ typedef enum
   /* An answer that went back to the model, and belongs in the trace alone: the fields of an answer,
    * and hint (what the model is told). */
   TALLY_EVENT_DRAFT,
-  /* text (Markdown); numbers, links, unread and citations (the check's verdicts, which
+  /* text (Markdown); numbers, links, unread, assumed and citations (the check's verdicts, which
    * tally-answer.h reads); from_draft (no better one came); agent_version (the published version
    * that gave it; none for the agent's draft) and agent_alias (what that was asked for by). Ends a
    * turn. */
@@ -101,6 +102,7 @@ typedef enum
 #define TALLY_NOTICE_DRAFT_KEPT "draft-kept"
 /* These are no events, but findings of an answer. */
 #define TALLY_NOTICE_UNSUPPORTED_NUMBER "unsupported-number"
+#define TALLY_NOTICE_ASSUMED_NUMBER "assumed-number"
 #define TALLY_NOTICE_MISSING_FILE "missing-file"
 #define TALLY_NOTICE_ATTACHMENT_UNREAD "attachment-unread"
 #define TALLY_NOTICE_MISSED_CALL "missed-call"

@@ -6,6 +6,7 @@ library_sources += files(
   'tally-agents.c',
   'tally-analyses.c',
   'tally-argument-form.c',
+  'tally-assumed.c',
   'tally-assumptions.c',
   'tally-attachment-text.c',
   'tally-attachment.c',

@@ -3,6 +3,7 @@
 #include "run/tally-check.h"
 
 #include "base/tally-background.h"
+#include "run/tally-assumed.h"
 #include "run/tally-citation-check.h"
 #include "run/tally-sources.h"
 #include "run/tally-unread.h"
@@ -20,6 +21,8 @@ typedef struct
   GPtrArray *events;
   /* The attachments in force. */
   GPtrArray *attachments;
+  /* The files that the user gets with the answer. */
+  GPtrArray *given;
   char *folder;
   char *instructions;
   char *text;
@@ -45,6 +48,7 @@ check_free (gpointer data)
   g_hash_table_unref (self->files);
   g_ptr_array_unref (self->events);
   g_ptr_array_unref (self->attachments);
+  g_ptr_array_unref (self->given);
   json_object_unref (self->numbers);
   json_object_unref (self->links);
   g_free (self->folder);
@@ -182,6 +186,9 @@ check_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable 
                            "o:links", json_object_ref (self->links), "a:unread",
                            tally_list_unread (self->events, self->attachments, self->text,
                                               json_object_get_size (self->numbers) > 0),
+                           "a:assumed",
+                           tally_list_assumed (self->events, self->given, self->numbers,
+                                               self->folder, self->instructions),
                            "o:citations", tally_citation_check_finish (self->citations), NULL);
 
   g_task_return_pointer (task, g_steal_pointer (&fields), (GDestroyNotify) json_object_unref);
@@ -206,10 +213,13 @@ tally_check_async (TallyConversation *conversation,
                    gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, user_data);
+  TallyEvent *question = tally_conversation_get_last (conversation, TALLY_EVENT_QUESTION);
   Check *self = g_new0 (Check, 1);
 
   self->events = list_items (G_LIST_MODEL (conversation));
   self->attachments = list_items (tally_conversation_get_attachments (conversation));
+  self->given = tally_conversation_list_files (conversation,
+                                               tally_conversation_find (conversation, question));
   self->folder = g_strdup (tally_conversation_get_folder (conversation));
   self->instructions = g_strdup (instructions);
   self->text = g_strdup (text);

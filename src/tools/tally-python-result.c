@@ -7,11 +7,13 @@
 #include "tools/tally-replacing.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MAX_OUTPUT_CHARS 4000
 #define CLIPPED                                                                                    \
   "[... The output is too long, so its middle is left out here. Print less if you need that "      \
   "part. ...]"
+#define MAX_FACTORS 20
 #define MAX_NOTES 5
 #define MAX_NOTE_CHARS 800
 
@@ -251,6 +253,27 @@ list_read (TallyPythonStep *step, gboolean of_replies)
   return names;
 }
 
+/* Written anew, so that nothing but a number gets from the worker into a warning. */
+static void
+add_factors (JsonObject *fields, JsonArray *reported)
+{
+  g_autoptr (JsonArray) factors = json_array_new ();
+
+  for (guint i = 0; i < MIN (tally_json_get_length (reported), MAX_FACTORS); i++)
+    {
+      JsonNode *node = json_array_get_element (reported, i);
+      double value = JSON_NODE_HOLDS_VALUE (node) ? json_node_get_double (node) : 0;
+      char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+      if (value > 0 && isfinite (value))
+        json_array_add_string_element (factors,
+                                       g_ascii_formatd (digits, sizeof digits, "%.15g", value));
+    }
+
+  if (json_array_get_length (factors) > 0)
+    json_object_set_array_member (fields, "factors", g_steal_pointer (&factors));
+}
+
 GPtrArray *
 tally_python_result_new (TallyPythonStep *step)
 {
@@ -259,19 +282,18 @@ tally_python_result_new (TallyPythonStep *step)
   g_autofree char *text = dup_text_for_model (step, error);
   GPtrArray *events =
       new_events (get_status (outcome), outcome->output, error, text, outcome->duration_ms);
+  JsonObject *fields = tally_event_get_fields (events->pdata[0]);
   JsonObject *state = tally_step_outcome_was_cut_short (outcome)
                           ? NULL
                           : tally_past_step_new_state (outcome->reply);
 
-  json_object_set_array_member (tally_event_get_fields (events->pdata[0]), "read",
-                                list_read (step, FALSE));
+  json_object_set_array_member (fields, "read", list_read (step, FALSE));
   if (g_hash_table_size (step->replies) > 0)
-    json_object_set_array_member (tally_event_get_fields (events->pdata[0]), "replies_read",
-                                  list_read (step, TRUE));
+    json_object_set_array_member (fields, "replies_read", list_read (step, TRUE));
+  add_factors (fields, tally_json_get_array (outcome->reply, "factors"));
   if (state != NULL)
-    json_object_set_object_member (tally_event_get_fields (events->pdata[0]), "state", state);
-  json_object_set_int_member (tally_event_get_fields (events->pdata[0]), "memory_mb",
-                              step->memory_mb);
+    json_object_set_object_member (fields, "state", state);
+  json_object_set_int_member (fields, "memory_mb", step->memory_mb);
   for (guint i = 0; i < step->files->len; i++)
     g_ptr_array_add (events, g_object_ref (step->files->pdata[i]));
   if (tally_step_outcome_was_cut_short (outcome))

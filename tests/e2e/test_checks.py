@@ -132,3 +132,43 @@ def test_marks_in_the_window(window, server):
         pictures.setblocking(False)
         with pytest.raises(BlockingIOError):
             pictures.accept()
+
+
+def assumed(done):
+    return [re.search(r"itself: (.*)\. Check", text)[1] for text in done.notices("assumed-number")]
+
+
+@pytest.mark.parametrize(
+    ("question", "factor", "expected"),
+    [
+        ("In yen?", "150", ["150"]),
+        ("With tax?", "1.1", ["1.1"]),
+        ("With tax, in yen?", "1.1 * 148.5", ["1.1; 148.5"]),
+        ("At 150 yen, with tax?", "150 * 1.07", ["1.07"]),
+        ("With 7% tax?", "1.07", []),
+        ("With 7% tax?", "107 / 100", []),
+        ("消費税７％、２割引きでは？", "(1 + 0.07) * 0.8", []),
+        ("At 151.2534 yen?", "151.25", []),
+    ],
+)
+def test_factor_that_nobody_gave_is_reported(app, server, question, factor, expected):
+    server.play(run(f"rate = {factor}\nprint(rate, len(df) * rate)"), say("It is as printed."))
+
+    done = app.ask(server, "--attach", app.write("s.csv", "shop,usd\nA,3\nB,4\n"), question)
+
+    assert (done.status, assumed(done)) == (0, expected)
+
+
+def test_assumed_factor_counts_only_where_the_answer_rests_on_it(app, server):
+    guess = run("yen = df.usd.sum() * 150\nprint(yen)")
+    server.play(guess, run("print(len(df))"), say("That is 1,050 yen."))
+    server.play(run("print(yen / 2)"), say("Half is 525."))
+    server.play(run("print(df.usd.sum())"), say("That is 7 dollars."))
+    server.play(run("print(df.usd.sum() * 149)"), run("print(df.usd.max())"), say("B has 4."))
+    server.play(run("print(yen)"), say("Still 1,050 yen."))
+    table = app.write("s.csv", "shop,usd\nA,3\nB,4\n")
+
+    done = app.ask(server, "--attach", table, "In yen?", "Half?", "Dollars?", "Top?", "Use 150")
+
+    assert len(done.answers) == 5
+    assert assumed(done) == ["150", "150"]

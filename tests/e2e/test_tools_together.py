@@ -110,3 +110,16 @@ def test_small_model_may_call_a_function_before_it_searches(app, server, functio
     assert done.answers == ["151.25 yen.", "The fee is 8%."]
     steps = [step["invocationType"] for step in done.traces("invocationInput")]
     assert steps == ["ACTION_GROUP", "KNOWLEDGE_BASE"]
+
+
+@pytest.mark.parametrize(("rate", "n_warnings"), [("151.25 * 1.03", 0), ("110", 1)])
+def test_rate_is_reported_unless_the_function_gave_it(app, server, functions, rate, n_warnings):
+    agent = app.write("a.json", json.dumps({"agentName": "A", "actionGroups": [functions.group()]}))
+    functions.play(respond('{"yen": 151.25, "fee_percent": 3}'))
+    code = f"print(df.dollars.sum() * {rate})"
+    server.play(native("rate", currency="USD"), native("run_python", code=code), say("Done."))
+    sales = app.write("sales.csv", "shop,dollars\nNorth,100\nSouth,200\n")
+
+    done = app.ask(server, "--agent", agent, "--allow-calls", "--attach", sales, "In yen?")
+
+    assert (done.answers, len(done.notices("assumed-number"))) == (["Done."], n_warnings)

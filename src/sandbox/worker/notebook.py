@@ -22,6 +22,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from . import errors, fonts, habits, magics, printing
 from .channel import Message
 from .charts import Charts, is_drawing
+from .factors import Factors
 from .originals import Originals
 from .rebuilding import Rebuilding
 from .results import Results
@@ -77,6 +78,7 @@ class Notebook:
         self._tables = Tables(self._folder, self._notes.setdefault)
         self._originals = Originals(self._folder, self._notes.setdefault)
         self._results = Results(self._folder, self._tables.list_loaded)
+        self._factors = Factors()
         self._n_steps = 0
         self._has_drawn = False
 
@@ -136,6 +138,7 @@ class Notebook:
         self._originals.end_step()
         result["read"] = sorted(self._tables.files_read | self._originals.files_read)
         if result["status"] != "memory":
+            result["factors"] = self._factors.follow(ran)
             result["state"] = self._describe_state(usage, result["status"] == "ok") | progress
             if alterable := self._variables.list_alterable(ran, usage):
                 result["state"]["alters"] = sorted(alterable)
