@@ -70,6 +70,8 @@ static const char *const not_claims[] = {
   /* What a figure is measured per or over, and the conventions of statistics. */
   WORD ("per") " " S, S "1[0,万]*" E "[^\\d、。]{0,3}(?:あたり|当たり|につき|ごと)", S "1" E "つ",
   S "1" E " ?[^\\d\\s,.、。=]{1,6} ?= ?[$¥€£]?\\d",
+  S "1" E " ?(?:米?ドル|ユーロ|ポンド|(?:人民)?元|ウォン|円|" WORD ("(?-i:[A-Z]{3})|(?:us )?dollar|euro|pound|yen") ")"
+    "(?:は| (?:is|equals|buys) )[^\\d.,、。]{0,14}\\d",
   WHOLE "(?:-(?:minute|hour|day|week|month|year)|.{1,3}移動平均)",
   WORD ("next|past|every") " " WHOLE " " WORD ("(?:hour|day|week|month|year)s"),
   WORD ("within") " " S "(?:7|14|[369]0|180|24|48|72)" E " " WORD ("hours|days"),

@@ -103,6 +103,8 @@ test_what_is_no_claim (void)
   assert_verdicts ("", "In March 47 orders, in May 12 orders. Jan 63, Feb 58", "47? 12? 63? 58?");
   assert_verdicts ("", "1 USD = 151.25 JPY、1ドル＝151円, 1 order, 2 kg = 17",
                    "151.25? 151? 1? 2? 17?");
+  assert_verdicts ("", "1ドルは約151円、1 USD is 151 yen, 1 euro buys 163; 差は1円。1 order is 17",
+                   "151? 151? 163? 1? 1? 17?");
   assert_verdicts ("", "Each month 873 customers, price index 117, INR8765, Q1 764 orders",
                    "873? 117? 8765? 764?");
 }
