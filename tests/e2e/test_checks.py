@@ -172,3 +172,13 @@ def test_assumed_factor_counts_only_where_the_answer_rests_on_it(app, server):
 
     assert len(done.answers) == 5
     assert assumed(done) == ["150", "150"]
+
+
+def test_assumed_factor_is_shown_in_the_window(window, server):
+    server.play(run("print(np.arange(4).sum() * 137.5)"), say("That is 825 yen."))
+    window.start(*server.options)
+
+    window.ask("In yen?")
+
+    window.wait_for_text("that the agent chose itself: 137.5.")
+    window.keep_screenshot("check-assumed")

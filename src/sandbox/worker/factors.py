@@ -45,12 +45,7 @@ class Flow:
     has_columns: bool = False
 
     def __or__(self, other: "Flow") -> "Flow":
-        return Flow(
-            self.typed | other.typed,
-            self.factors | other.factors,
-            self.is_data or other.is_data,
-            self.has_columns or other.has_columns,
-        )
+        return merge([self, other])
 
     def as_data(self) -> "Flow":
         return replace(self, typed=frozenset(), is_data=True)
@@ -62,6 +57,15 @@ class Flow:
 
 DATA = Flow(is_data=True)
 TABLE = Flow(has_columns=True)
+
+
+def merge(flows: list[Flow]) -> Flow:
+    return Flow(
+        frozenset(number for flow in flows for number in flow.typed),
+        frozenset(number for flow in flows for number in flow.factors),
+        any(flow.is_data for flow in flows),
+        any(flow.has_columns for flow in flows),
+    )
 
 
 def find_label(node: ast.expr) -> str | None:
@@ -110,10 +114,7 @@ class Factors:
         return sorted(self._shown)[:MAX_FACTORS]
 
     def _join(self, nodes: Iterable[ast.AST]) -> Flow:
-        flow = Flow()
-        for node in nodes:
-            flow |= self._read(node)
-        return flow
+        return merge([self._read(node) for node in nodes])
 
     def _read(self, node: ast.AST) -> Flow:
         match node:

@@ -295,6 +295,31 @@ test_any_text_is_kept_and_is_its_own_source (void)
     }
 }
 
+static void
+assert_assumed (const char *factor, gboolean is_edited, guint expected)
+{
+  g_autoptr (TallyConversation) conversation = turns_begin ("In yen?");
+  g_autoptr (TallyEvent) answer = NULL;
+
+  ADD (conversation, TALLY_EVENT_CALL, "b:edited", is_edited);
+  ADD (conversation, TALLY_EVENT_RESULT, "s:status", TALLY_STATUS_OK, "s:output", factor,
+       "a:factors", turns_list (factor));
+  answer = check (conversation, "Done.");
+
+  g_assert_cmpuint (
+      tally_json_get_length (tally_json_get_array (tally_event_get_fields (answer), "assumed")), ==,
+      expected);
+}
+
+static void
+test_a_factor_may_come_from_instructions_or_an_edit (void)
+{
+  assert_assumed ("150", FALSE, 1);
+  assert_assumed ("150", TRUE, 0);
+  assert_assumed ("1.085", FALSE, 0);
+  assert_assumed ("1.09", FALSE, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -307,6 +332,7 @@ main (int argc, char **argv)
   g_test_add_func ("/check/typing-a-doubted-number", test_typing_a_doubted_number_does_not_help);
   g_test_add_func ("/check/computed-number", test_a_computed_number_is_no_echo);
   g_test_add_func ("/check/typed-result", test_a_typed_result_is_no_source);
+  g_test_add_func ("/check/factors", test_a_factor_may_come_from_instructions_or_an_edit);
   g_test_add_func ("/check/findings", test_findings);
   g_test_add_func ("/check/rounding", test_rounding_is_found_and_a_changed_digit_is_not);
   g_test_add_func ("/check/any-text", test_any_text_is_kept_and_is_its_own_source);
