@@ -67,6 +67,7 @@
     <file>worker/proof.py</file>
     <file>worker/queries.py</file>
     <file>worker/rebuilding.py</file>
+    <file>worker/repeats.py</file>
     <file>worker/results.py</file>
     <file>worker/standalone.py</file>
     <file>worker/supervisor.py</file>

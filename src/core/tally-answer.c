@@ -283,6 +283,7 @@ tally_answer_list_findings (TallyEvent *answer)
   g_autofree char *files = join_unfound (get_verdicts (answer, "links"), "name");
   g_autofree char *unread = join_names (answer, "unread");
   g_autofree char *assumed = join_names (answer, "assumed");
+  g_autofree char *repeated = join_names (answer, "repeated");
 
   if (numbers != NULL)
     add_finding (
@@ -294,6 +295,12 @@ tally_answer_list_findings (TallyEvent *answer)
         g_strdup_printf (_ ("Calculated with a rate or factor that the agent chose itself: %s. "
                             "Check it before you rely on the result."),
                          assumed));
+  if (repeated != NULL)
+    add_finding (
+        findings, TALLY_NOTICE_REPEATED_CHANGE,
+        g_strdup_printf (_ ("The agent changed a column twice in the same way, as if adding a tax "
+                            "twice: %s. Unless you asked for that, the result is wrong."),
+                         repeated));
   if (places != NULL)
     add_finding (findings, TALLY_NOTICE_UNSUPPORTED_CITATION,
                  g_strdup_printf (_ ("Cited in the answer, but no search gave it to the agent: %s"),

@@ -11,6 +11,7 @@
  * - links, by a link's target: name and, if a step made that file, position.
  * - unread: the names of the attachments that it is about, but that no step read.
  * - assumed, if there are any: the factors in its code that the model was not given, as strings.
+ * - repeated, if there are any: the columns behind it that had the same change twice.
  * - citations, if it has any or a search came before: documents, passages and only_read (which
  *   tally-passages.h reads); places, by a citation's key: text and, if all of it was retrieved,
  *   passages (indices into the answer's).
@@ -42,8 +43,8 @@ GPtrArray *tally_answer_parse (TallyEvent *answer, gssize length);
 GPtrArray *tally_answer_parse_part (TallyEvent *answer, const char *text, gssize length);
 
 /* What the reader must be told along with the answer, as notice events that are in no conversation:
- * at most one each of unsupported-number, assumed-number, unsupported-citation, missing-file and
- * attachment-unread. */
+ * at most one each of unsupported-number, assumed-number, repeated-change, unsupported-citation,
+ * missing-file and attachment-unread. */
 GPtrArray *tally_answer_list_findings (TallyEvent *answer);
 
 /* Its numbers that were not found, as written and joined for a sentence; NULL if there are none. */

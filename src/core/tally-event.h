@@ -43,7 +43,8 @@ typedef enum
    * told); state (what run_python did to the variables; see tally-past-steps.h);
    * duration_ms; memory_mb (the limit that run_python had);
    * read and replies_read (the names of the attachments and of the replies that it opened);
-   * factors (the typed numbers that scale what it showed, as strings; see worker/factors.py).
+   * factors (the typed numbers that scale what it showed, as strings; see worker/factors.py);
+   * repeated (the columns that it used after two steps had changed them alike; worker/repeats.py).
    * Of a function: input (its whole reply, which later code finds in input/: name, path, size);
    * session_attributes and prompt_attributes (what a handler wants back with later calls);
    * fault (see tally-missed-calls.h); uncertain (it failed, but may have taken effect).
@@ -67,10 +68,10 @@ typedef enum
   /* An answer that went back to the model, and belongs in the trace alone: the fields of an answer,
    * and hint (what the model is told). */
   TALLY_EVENT_DRAFT,
-  /* text (Markdown); numbers, links, unread, assumed and citations (the check's verdicts, which
-   * tally-answer.h reads); from_draft (no better one came); agent_version (the published version
-   * that gave it; none for the agent's draft) and agent_alias (what that was asked for by). Ends a
-   * turn. */
+  /* text (Markdown); numbers, links, unread, assumed, repeated and citations (the check's verdicts,
+   * which tally-answer.h reads); from_draft (no better one came); agent_version (the published
+   * version that gave it; none for the agent's draft) and agent_alias (what that was asked for by).
+   * Ends a turn. */
   TALLY_EVENT_ANSWER,
   /* text; remedy (a TALLY_REMEDY_*); bad_reply (the model's reply was empty or too long).
    * Ends a turn, which can be resumed. */
@@ -103,6 +104,7 @@ typedef enum
 /* These are no events, but findings of an answer. */
 #define TALLY_NOTICE_UNSUPPORTED_NUMBER "unsupported-number"
 #define TALLY_NOTICE_ASSUMED_NUMBER "assumed-number"
+#define TALLY_NOTICE_REPEATED_CHANGE "repeated-change"
 #define TALLY_NOTICE_MISSING_FILE "missing-file"
 #define TALLY_NOTICE_ATTACHMENT_UNREAD "attachment-unread"
 #define TALLY_NOTICE_MISSED_CALL "missed-call"

@@ -29,6 +29,7 @@ library_sources += files(
   'tally-extraction.c',
   'tally-file-places.c',
   'tally-file-sources.c',
+  'tally-grounds.c',
   'tally-key-filter.c',
   'tally-literals.c',
   'tally-lookups.c',

@@ -15,36 +15,6 @@ get_factors (TallyEvent *result)
   return tally_json_get_array (tally_event_get_fields (result), "factors");
 }
 
-/* The positions of the events that the answer rests on. */
-static GHashTable *
-list_grounds (GPtrArray *events, GPtrArray *files, JsonObject *numbers)
-{
-  GHashTable *grounds = g_hash_table_new (NULL, NULL);
-  g_autoptr (GList) keys = json_object_get_members (numbers);
-  gboolean wants_latest = TRUE;
-
-  for (GList *key = keys; key != NULL; key = key->next)
-    {
-      JsonObject *verdict = tally_json_get_object (numbers, key->data);
-
-      g_hash_table_add (grounds, GINT_TO_POINTER (tally_json_get_int (verdict, "position")));
-    }
-
-  for (guint i = events->len; i-- > 0;)
-    {
-      TallyEvent *event = events->pdata[i];
-      gboolean is_latest = wants_latest && tally_event_has (event, "status", TALLY_STATUS_OK);
-
-      if (tally_event_get_kind (event) == TALLY_EVENT_QUESTION)
-        break;
-      if (is_latest || g_ptr_array_find (files, event, NULL))
-        g_hash_table_add (grounds, GUINT_TO_POINTER (i));
-      wants_latest &= !is_latest;
-    }
-
-  return grounds;
-}
-
 /* Where the model was given `value`, or "". */
 static char *
 dup_origin (TallySources *sources, double value, double step)
@@ -99,29 +69,12 @@ was_given (TallySources *sources, const char *factor)
   return FALSE;
 }
 
-/* Whether a result, or a file that came with it, is among the grounds. */
-static gboolean
-is_ground (GPtrArray *events, guint result, GHashTable *grounds)
-{
-  for (guint i = result; i < events->len; i++)
-    {
-      if (i > result && tally_event_get_kind (events->pdata[i]) != TALLY_EVENT_FILE)
-        break;
-      if (g_hash_table_contains (grounds, GUINT_TO_POINTER (i)))
-        return TRUE;
-    }
-
-  return FALSE;
-}
-
 JsonArray *
 tally_list_assumed (GPtrArray *events,
-                    GPtrArray *files,
-                    JsonObject *numbers,
+                    GHashTable *grounds,
                     const char *folder,
                     const char *instructions)
 {
-  g_autoptr (GHashTable) grounds = list_grounds (events, files, numbers);
   g_autoptr (GHashTable) judged = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) cited = g_hash_table_new (NULL, NULL);
   g_autoptr (JsonArray) assumed = json_array_new ();
@@ -140,7 +93,7 @@ tally_list_assumed (GPtrArray *events,
           while (before->len < i)
             g_ptr_array_add (before, events->pdata[before->len]);
         }
-      if (factors == NULL || !(is_edited || is_ground (events, i, grounds)))
+      if (factors == NULL || !(is_edited || g_hash_table_contains (grounds, events->pdata[i])))
         continue;
 
       for (guint j = 0; j < tally_json_get_length (factors); j++)

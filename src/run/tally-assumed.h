@@ -2,11 +2,9 @@
 
 #include "core/tally-event.h"
 
-/* The numbers, as strings, that code multiplied or divided by though nothing had given them to the
- * model; or NULL. It looks at the steps behind an answer: the latest, and those that made one of
- * its `files` or are a source in the verdicts on its `numbers`. It blocks. */
+/* The numbers, as strings, that the steps in `grounds` (see tally-grounds.h) multiplied or divided
+ * by though nothing had given them to the model; or NULL. It blocks. */
 JsonArray *tally_list_assumed (GPtrArray *events,
-                               GPtrArray *files,
-                               JsonObject *numbers,
+                               GHashTable *grounds,
                                const char *folder,
                                const char *instructions);

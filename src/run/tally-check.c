@@ -5,6 +5,7 @@
 #include "base/tally-background.h"
 #include "run/tally-assumed.h"
 #include "run/tally-citation-check.h"
+#include "run/tally-grounds.h"
 #include "run/tally-sources.h"
 #include "run/tally-unread.h"
 
@@ -177,19 +178,21 @@ check_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable 
 {
   Check *self = task_data;
   g_autoptr (GPtrArray) blocks = tally_markdown_parse (self->text, -1);
+  g_autoptr (GHashTable) grounds = NULL;
   g_autoptr (JsonObject) fields = NULL;
 
   survey (self);
   self->citations = tally_citation_check_new (self->events, blocks);
   tally_claims_foreach (blocks, judge_cb, self);
-  fields = tally_json_new ("s:text", self->text, "o:numbers", json_object_ref (self->numbers),
-                           "o:links", json_object_ref (self->links), "a:unread",
-                           tally_list_unread (self->events, self->attachments, self->text,
-                                              json_object_get_size (self->numbers) > 0),
-                           "a:assumed",
-                           tally_list_assumed (self->events, self->given, self->numbers,
-                                               self->folder, self->instructions),
-                           "o:citations", tally_citation_check_finish (self->citations), NULL);
+  grounds = tally_grounds_new (self->events, self->given, self->numbers);
+  fields = tally_json_new (
+      "s:text", self->text, "o:numbers", json_object_ref (self->numbers), "o:links",
+      json_object_ref (self->links), "a:unread",
+      tally_list_unread (self->events, self->attachments, self->text,
+                         json_object_get_size (self->numbers) > 0),
+      "a:assumed", tally_list_assumed (self->events, grounds, self->folder, self->instructions),
+      "a:repeated", tally_grounds_list_repeated (grounds, self->events), "o:citations",
+      tally_citation_check_finish (self->citations), NULL);
 
   g_task_return_pointer (task, g_steal_pointer (&fields), (GDestroyNotify) json_object_unref);
 }

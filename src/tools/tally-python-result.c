@@ -14,6 +14,8 @@
   "[... The output is too long, so its middle is left out here. Print less if you need that "      \
   "part. ...]"
 #define MAX_FACTORS 20
+#define MAX_REPEATED 10
+#define MAX_COLUMN_CHARS 60
 #define MAX_NOTES 5
 #define MAX_NOTE_CHARS 800
 
@@ -274,6 +276,23 @@ add_factors (JsonObject *fields, JsonArray *reported)
     json_object_set_array_member (fields, "factors", g_steal_pointer (&factors));
 }
 
+static void
+add_repeated (JsonObject *fields, JsonArray *reported)
+{
+  g_autoptr (JsonArray) columns = json_array_new ();
+
+  for (guint i = 0; i < MIN (tally_json_get_length (reported), MAX_REPEATED); i++)
+    {
+      g_autofree char *clean = tally_text_sanitize (tally_json_get_string_at (reported, i), -1);
+      g_autofree char *column = tally_text_shorten (clean, MAX_COLUMN_CHARS);
+
+      json_array_add_string_element (columns, column);
+    }
+
+  if (json_array_get_length (columns) > 0)
+    json_object_set_array_member (fields, "repeated", g_steal_pointer (&columns));
+}
+
 GPtrArray *
 tally_python_result_new (TallyPythonStep *step)
 {
@@ -291,6 +310,7 @@ tally_python_result_new (TallyPythonStep *step)
   if (g_hash_table_size (step->replies) > 0)
     json_object_set_array_member (fields, "replies_read", list_read (step, TRUE));
   add_factors (fields, tally_json_get_array (outcome->reply, "factors"));
+  add_repeated (fields, tally_json_get_array (outcome->reply, "repeated"));
   if (state != NULL)
     json_object_set_object_member (fields, "state", state);
   json_object_set_int_member (fields, "memory_mb", step->memory_mb);

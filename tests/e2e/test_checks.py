@@ -182,3 +182,33 @@ def test_assumed_factor_is_shown_in_the_window(window, server):
 
     window.wait_for_text("that the agent chose itself: 137.5.")
     window.keep_screenshot("check-assumed")
+
+
+TAXED = run("df['price'] = df['price'] * 1.08\nprint(round(df.price.sum()))")
+
+
+def test_change_that_was_made_twice_is_reported_until_it_is_mended(app, server):
+    afresh = "tables.pop('s.csv'); df = tables['s.csv']"
+    server.play(TAXED, say("It is 999."), TAXED, say("It is 350."))
+    server.play(run("print(len(df))"), say("There are 2."))
+    server.play(run("print(round(df.price.max()))"), say("It is 233."))
+    server.play(run(f"{afresh}\nprint(round(df.price.sum() * 1.08))"), say("It is 324."))
+    table = app.write("s.csv", "shop,price\nA,100\nB,200\n")
+
+    done = app.ask(server, "--attach", table, "With 8% tax?", "Rows?", "Top?", "Total again?")
+
+    assert done.answers == ["It is 350.", "There are 2.", "It is 233.", "It is 324."]
+    warnings = done.notices("repeated-change")
+    assert [": price. Unless you asked" in text for text in warnings] == [True, True]
+    assert afresh in str(server.requests[3])
+
+
+def test_change_that_was_made_twice_is_shown_in_the_window(window, server):
+    twice = run("df['<b>単価'] *= 2\nprint(df.sum().sum())")
+    server.play(run("df = pd.DataFrame({'<b>単価': [15, 20]})"), twice, twice, say("It is 140."))
+    window.start(*server.options)
+
+    window.ask("Doubled?")
+
+    window.wait_for_text("as if adding a tax twice: <b>単価. Unless")
+    window.keep_screenshot("check-repeated")

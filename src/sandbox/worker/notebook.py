@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from . import errors, fonts, habits, magics, printing
+from . import errors, fonts, habits, magics, printing, repeats
 from .channel import Message
 from .charts import Charts, is_drawing
 from .factors import Factors
@@ -84,7 +84,9 @@ class Notebook:
 
         self.module = types.ModuleType("__main__")
         self._namespace = vars(self.module)
+        self._repeats = repeats.Repeats(self._namespace, self._tables, self._notes.setdefault)
         fallback = Builtins(self._namespace, self._tables)
+        fallback[repeats.HOOK] = self._repeats.observe
         fallback.update(
             display=self._display,
             exit=sys.exit,
@@ -125,7 +127,8 @@ class Notebook:
                 tree, usage = parsed, self._variables.find_usage(cell)
                 if "past" in request:
                     self._rebuilding.begin_step(usage.needed)
-                self._execute(cell, is_quiet=code.rstrip().endswith(";"))
+                watched = compile_cell(repeats.watch(tree), filename)
+                self._execute(watched, is_quiet=code.rstrip().endswith(";"))
                 self._charts.show()
             ran = tree.body
         except BaseException as error:
@@ -139,6 +142,7 @@ class Notebook:
         result["read"] = sorted(self._tables.files_read | self._originals.files_read)
         if result["status"] != "memory":
             result["factors"] = self._factors.follow(ran)
+            result["repeated"] = self._repeats.end_step(tree, usage.needed | usage.stored)
             result["state"] = self._describe_state(usage, result["status"] == "ok") | progress
             if alterable := self._variables.list_alterable(ran, usage):
                 result["state"]["alters"] = sorted(alterable)

@@ -75,8 +75,11 @@ class Tables(MutableMapping[str, Any]):
     def _read(self, source: Message) -> Any:
         return frames.load(os.path.join(self._folder, source["path"]), source["columns"])
 
+    def is_attached(self, name: str) -> bool:
+        return name in self._sources
+
     def list_loaded(self) -> list[Any]:
-        return [table for name, table in self.loaded.items() if name in self._sources]
+        return [table for name, table in self.loaded.items() if self.is_attached(name)]
 
     def _load(self, source: Message) -> Any:
         if (ready := self._preloaded) and ready.source == source:
