@@ -212,3 +212,26 @@ def test_change_that_was_made_twice_is_shown_in_the_window(window, server):
 
     window.wait_for_text("as if adding a tax twice: <b>単価. Unless")
     window.keep_screenshot("check-repeated")
+
+
+def test_repeated_change_and_its_repair_outlast_the_program(app, server):
+    afresh = run("tables.pop('s.csv'); df = tables['s.csv']\nprint(df.price.sum())")
+    server.play(TAXED, say("It is 324."), TAXED, say("It is 350."), afresh, say("It is 300."))
+    server.play(run("print(tables['s.csv'].price.max(), df is tables['s.csv'])"), say("It is 200."))
+    app.ask(server, "--attach", app.write("s.csv", "shop,price\nA,100\nB,200\n"), "With 8% tax?")
+
+    later = [app.ask(server, "--continue", asked) for asked in ("Again?", "Without?", "Top?")]
+
+    assert [len(done.notices("repeated-change")) for done in later] == [1, 0, 0]
+    assert server.last_message() == "200 True\n"
+
+
+def test_repair_of_a_repeated_change_reads_the_new_file_when_run_again(app, server):
+    total = "print(round(df.price.sum() * 1.08))"
+    server.play(TAXED, TAXED, run(f"tables.pop('s.csv'); df = tables['s.csv']\n{total}"))
+    server.play(say("It is 324."))
+    app.ask(server, "--attach", app.write("s.csv", "shop,price\nA,100\nB,200\n"), "With 8% tax?")
+
+    again = app.run("replay", "--json", "--attach", app.write("t.csv", "shop,price\nA,1000\n"))
+
+    assert (again.status, again.results[-1]["executionOutput"]) == (0, "1080\n")
