@@ -306,12 +306,16 @@ class Window:
         self.wait_for_text(str(path))
         return chooser
 
+    def act_in(self, chooser, *commands):
+        """Does nothing once it has closed, or a late key would answer the dialog that follows."""
+        self.xdotool("windowfocus", "--sync", chooser, *commands, check=False)
+
     def choose_file(self, title, path, save=False):
         """Answers the file chooser that has this title."""
-        self.enter_path(title, path, "ctrl+a" if save else "ctrl+l")
+        chooser = self.enter_path(title, path, "ctrl+a" if save else "ctrl+l")
 
         def confirm():
-            self.xdotool("key", "Return")
+            self.act_in(chooser, "key", "Return")
             time.sleep(0.5)
             return not self.x_windows(f"^{title}$")
 
@@ -323,8 +327,9 @@ class Window:
         self.xdotool("key", "Return")
 
         def confirm():
-            self.xdotool("sleep", 0.7, "mousemove", "--window", chooser, 400, 250, "click", 1)
-            self.xdotool("key", "--delay", 60, "ctrl+a", "alt+o", "sleep", 0.5)
+            time.sleep(0.7)
+            self.act_in(chooser, "mousemove", "--window", chooser, 400, 250, "click", 1)
+            self.act_in(chooser, "key", "--delay", 60, "ctrl+a", "alt+o", "sleep", 0.5)
             return not self.x_windows(f"^{title}$")
 
         self.wait(confirm)
