@@ -85,7 +85,10 @@ dup_error (TallyPythonStep *step)
           "folders deep. The files that it wrote were deleted.",
           detail, step->memory_mb);
     default:
-      return g_strdup_printf ("Python crashed (%s).", *detail != '\0' ? detail : "cause unknown");
+      /* pandas' parser, and Python itself, may crash where an allocation fails. */
+      return g_strdup_printf (
+          "Python crashed (%s). Lack of memory can cause this: the limit is %u MB.",
+          *detail != '\0' ? detail : "cause unknown", step->memory_mb);
     }
 }
 

@@ -96,3 +96,12 @@ def test_notebook_magics(run, code, output, note):
 
 def test_conditions_joined_with_and(run):
     assert "(a == 1) & (b == 2)" in hint(run, "t[t.sales > 5 and t.item == 'NO2']")
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"), [("out of memory", "memory"), ("Expected 2 fields, saw 3", "error")]
+)
+def test_parser_that_runs_out_of_memory_counts_as_that(run, fault, status):
+    failed = run(f"raise pd.errors.ParserError('Error tokenizing data. C error: {fault}')")
+
+    assert failed["status"] == status

@@ -92,6 +92,21 @@ def test_change_by_a_step_that_then_failed_counts(step):
     assert step(TAX + "\ndf['price'] *= 150")["repeated"] == ["price"]
 
 
+def test_change_by_a_statement_that_then_failed_counts(step):
+    assert "KeyError" in step("for name in ['price', 'prize']:\n    df[name] *= 1.08")["error"]
+    assert step(TAX)["repeated"] == ["price"]
+
+
+def test_nothing_is_sampled_once_memory_has_run_out(step, monkeypatch):
+    sampled = []
+    monkeypatch.setattr(
+        "worker.repeats.take_sample", lambda frame: sampled.append(frame) or dict(frame.items())
+    )
+
+    assert step(f"while True:\n    {TAX}\n    raise MemoryError")["status"] == "memory"
+    assert len(sampled) == 1
+
+
 def test_later_steps_are_marked_while_they_use_the_column(step):
     later = ["df.fee.sum()", "df.price.sum()", "df.price /= 1.08", "df.price.sum()"]
 

@@ -23,13 +23,19 @@ ISO_8601 = {"format": "ISO8601"} if PANDAS >= (2, 0) else {}
 EXACT_FLOATS = {"float_precision": "round_trip"} if PANDAS < (3, 1) else {}
 
 
+def is_out_of_memory(error: BaseException) -> bool:
+    """pandas' tokenizer reports a lack of memory as a fault in the file."""
+    if isinstance(error, pd.errors.ParserError):
+        return "out of memory" in str(error)
+    return isinstance(error, MemoryError)
+
+
 @contextlib.contextmanager
 def plain_memory_errors() -> Iterator[None]:
-    """pandas' tokenizer reports a lack of memory as a fault in the file."""
     try:
         yield
     except pd.errors.ParserError as error:
-        if "out of memory" in str(error):
+        if is_out_of_memory(error):
             raise MemoryError from None
         raise
 

@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from . import errors, fonts, habits, magics, printing, repeats
+from . import errors, fonts, frames, habits, magics, printing, repeats
 from .channel import Message
 from .charts import Charts, is_drawing
 from .factors import Factors
@@ -132,7 +132,7 @@ class Notebook:
                 self._charts.show()
             ran = tree.body
         except BaseException as error:
-            status = "memory" if isinstance(error, MemoryError) else "error"
+            status = "memory" if frames.is_out_of_memory(error) else "error"
             # Advice on the columns of a misread table would lead the model further into it.
             variables = None if self._originals.was_misread else self._namespace
             result = {"status": status, "error": errors.describe(error, filename, variables)}

@@ -135,12 +135,20 @@ class Repeats:
         samples = {frame: sample for frame in frames if (sample := self._sample(frame))}
         try:
             yield
-        finally:
-            for frame, before in samples.items():
-                with contextlib.suppress(Exception):
-                    for label, column in self._sample(frame).items():
-                        if label in before and not column.equals(before[label]):
-                            self._record(label, before[label], column)
+        except MemoryError:
+            # The step will be undone, and with no memory left even a loop can crash Python.
+            raise
+        except BaseException:
+            self._compare(samples)
+            raise
+        self._compare(samples)
+
+    def _compare(self, samples: dict[str, Sample]) -> None:
+        for frame, before in samples.items():
+            with contextlib.suppress(Exception):
+                for label, column in self._sample(frame).items():
+                    if label in before and not column.equals(before[label]):
+                        self._record(label, before[label], column)
 
     def _record(self, label: Hashable, before: pd.Series, after: pd.Series) -> None:
         difference = after.reindex(before.index) - before

@@ -116,7 +116,7 @@ test_restore (Fixture *f, gconstpointer data)
   assert_restored (f, TALLY_STATUS_ERROR, "so far\nPython crashed (Segmentation fault)");
 
   call (f, "x.pop(); os._exit(3)");
-  assert_restored (f, TALLY_STATUS_ERROR, "exit status 3");
+  assert_restored (f, TALLY_STATUS_ERROR, "(exit status 3). Lack of memory can cause this");
 
   call (f, "x.pop(); os.closerange(3, 100)");
   assert_restored (f, TALLY_STATUS_ERROR, "crashed");
