@@ -299,7 +299,8 @@ tally_answer_list_findings (TallyEvent *answer)
     add_finding (
         findings, TALLY_NOTICE_REPEATED_CHANGE,
         g_strdup_printf (_ ("The agent changed a column twice in the same way, as if adding a tax "
-                            "twice: %s. Unless you asked for that, the result is wrong."),
+                            "twice: %s. Unless you asked for that, the result is wrong: ask "
+                            "again in a new chat."),
                          repeated));
   if (places != NULL)
     add_finding (findings, TALLY_NOTICE_UNSUPPORTED_CITATION,
@@ -315,6 +316,19 @@ tally_answer_list_findings (TallyEvent *answer)
                                   unread));
 
   return findings;
+}
+
+char *
+tally_answer_dup_doubt (TallyEvent *answer)
+{
+  g_autoptr (GPtrArray) findings = tally_answer_list_findings (answer);
+
+  for (guint i = 0; i < findings->len; i++)
+    if (tally_event_has (findings->pdata[i], "kind", TALLY_NOTICE_ASSUMED_NUMBER)
+        || tally_event_has (findings->pdata[i], "kind", TALLY_NOTICE_REPEATED_CHANGE))
+      return g_strdup (tally_event_get_string (findings->pdata[i], "text"));
+
+  return NULL;
 }
 
 char *

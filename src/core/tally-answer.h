@@ -50,5 +50,8 @@ GPtrArray *tally_answer_list_findings (TallyEvent *answer);
 /* Its numbers that were not found, as written and joined for a sentence; NULL if there are none. */
 char *tally_answer_dup_unfound (TallyEvent *answer);
 
+/* The first finding that puts its calculation in doubt, printed numbers included; or NULL. */
+char *tally_answer_dup_doubt (TallyEvent *answer);
+
 /* Which published version of the agent gave it, in a few words; NULL if the draft did. */
 char *tally_answer_dup_credit (TallyEvent *answer);

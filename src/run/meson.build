@@ -24,6 +24,7 @@ library_sources += files(
   'tally-copied-numbers.c',
   'tally-differences.c',
   'tally-documents.c',
+  'tally-doubts.c',
   'tally-draft.c',
   'tally-ending.c',
   'tally-extraction.c',

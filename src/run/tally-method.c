@@ -6,6 +6,7 @@
 #include "core/tally-attachment-order.h"
 #include "run/tally-assumptions.h"
 #include "run/tally-copied-numbers.h"
+#include "run/tally-doubts.h"
 #include "run/tally-lookups.h"
 #include "tools/tally-past-steps.h"
 
@@ -25,6 +26,7 @@ typedef struct
   GString *prelude;
   TallyCopiedNumbers *numbers;
   TallyLookups *lookups;
+  TallyDoubts *doubts;
 } Builder;
 
 static JsonObject *
@@ -203,6 +205,7 @@ add_step (Builder *self, TallyPastStep *step)
                                     tally_json_get_boolean (step->state, "midway"), "a:copied",
                                     list_copied (self, step), NULL));
   tally_lookups_describe (self->lookups, step, call);
+  tally_doubts_describe (self->doubts, step, call);
   g_string_truncate (self->prelude, 0);
 }
 
@@ -249,6 +252,7 @@ build (TallyConversation *conversation)
   g_autoptr (GString) prelude = g_string_new (NULL);
   g_autoptr (TallyCopiedNumbers) numbers = tally_copied_numbers_new ();
   g_autoptr (TallyLookups) lookups = tally_lookups_new (conversation, numbers);
+  g_autoptr (TallyDoubts) doubts = tally_doubts_new (conversation);
   JsonObject *own = find_own_method (conversation);
   Builder builder = {
     .new_code = new_code,
@@ -256,6 +260,7 @@ build (TallyConversation *conversation)
     .prelude = prelude,
     .numbers = numbers,
     .lookups = lookups,
+    .doubts = doubts,
   };
 
   for (guint i = 0; i < steps->len; i++)

@@ -14,6 +14,8 @@
  *           question    text; n_steps
  *           call        code; midway (it is the start of a step that failed inside a loop);
  *                       copied (numbers in the code that an earlier step had printed).
+ *                       If it is the first with them, assumed (factors that the model chose itself)
+ *                       and changed_twice (columns).
  *                       After a function or a search, also looked_up_us (the time of the first);
  *                       quoted (numbers in the code that they gave); replies (those that it is the
  *                       first to read, as in tally-replies.h, with function and time_us)

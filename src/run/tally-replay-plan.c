@@ -7,6 +7,7 @@
 #include "core/tally-tool-spec.h"
 #include "run/tally-attachment-text.h"
 #include "run/tally-attachment.h"
+#include "run/tally-doubts.h"
 #include "run/tally-lookups.h"
 #include "run/tally-method.h"
 #include "run/tally-sheets.h"
@@ -303,6 +304,7 @@ new_call (Planner *self, JsonObject *call, guint number)
                        tally_json_new ("s:code", tally_json_get_string (call, "code"), NULL),
                        "s:summary", summary, "b:repeated", TRUE, "a:copied", copied, NULL);
   tally_lookups_repeat (call, number, tally_event_get_fields (event), self->differences.warnings);
+  tally_doubts_repeat (call, number, tally_event_get_fields (event), self->differences.warnings);
   return event;
 }
 

@@ -150,13 +150,19 @@ static void
 judge_support (TallyAttempt *attempt, const TallyEvidence *evidence)
 {
   g_autofree char *unfound = tally_answer_dup_unfound (evidence->ending);
+  g_autofree char *doubt = tally_answer_dup_doubt (evidence->ending);
+  char *verdict;
 
-  tally_attempt_add_verdict (
-      attempt, unfound == NULL,
-      unfound == NULL
-          ? g_strdup (_ ("The answer has no unsupported number, as expected."))
-          : g_strdup_printf (_ ("Expected no unsupported number, but no output has these: %s"),
-                             unfound));
+  if (unfound != NULL)
+    verdict = g_strdup_printf (_ ("Expected no unsupported number, but no output has these: %s"),
+                               unfound);
+  else if (doubt != NULL)
+    verdict = g_strdup_printf (
+        _ ("Expected no unsupported number, but the answer has a warning. %s"), doubt);
+  else
+    verdict = g_strdup (_ ("The answer has no unsupported number, as expected."));
+
+  tally_attempt_add_verdict (attempt, unfound == NULL && doubt == NULL, verdict);
 }
 
 static void

@@ -124,13 +124,14 @@ choose_figures (const TallyEvidence *evidence)
   return chosen;
 }
 
+/* A `warning` about the calculation holds for all of them. */
 static void
-propose_numbers (GPtrArray *proposals, const TallyEvidence *evidence)
+propose_numbers (GPtrArray *proposals, const TallyEvidence *evidence, const char *warning)
 {
   g_autoptr (GPtrArray) chosen = choose_figures (evidence);
   g_autoptr (GPtrArray) ticked = g_ptr_array_new ();
 
-  for (guint i = 0; i < chosen->len && ticked->len < MAX_TICKED_NUMBERS; i++)
+  for (guint i = 0; warning == NULL && i < chosen->len && ticked->len < MAX_TICKED_NUMBERS; i++)
     if (find_doubt (chosen->pdata[i], evidence->ending) == NULL)
       g_ptr_array_add (ticked, chosen->pdata[i]);
 
@@ -147,7 +148,7 @@ propose_numbers (GPtrArray *proposals, const TallyEvidence *evidence)
       proposal = add (proposals,
                       tally_expectation_new (TALLY_EXPECT_NUMBER, tidy (figure->value),
                                              get_tolerance (figure), label),
-                      find_doubt (figure, evidence->ending));
+                      find_doubt (figure, evidence->ending) ?: warning);
       proposal->expectation->percent = figure->percent;
       proposal->ticked = g_ptr_array_find (ticked, figure, NULL);
     }
@@ -237,10 +238,14 @@ tally_test_propose (TallyConversation *conversation, guint position)
   GPtrArray *proposals = g_ptr_array_new_with_free_func (proposal_free);
   guint most_steps = evidence->steps + MAX (SPARE_STEPS, evidence->steps / 2);
   g_autofree char *unfound = NULL;
+  g_autofree char *doubt = NULL;
+  const char *warning;
 
   g_return_val_if_fail (evidence->words != NULL, proposals);
 
-  propose_numbers (proposals, evidence);
+  doubt = tally_answer_dup_doubt (evidence->ending);
+  warning = doubt != NULL ? _ ("This answer has a warning about its calculation.") : NULL;
+  propose_numbers (proposals, evidence, warning);
   propose_texts (proposals, evidence);
   if (evidence->charts->len > 0)
     add (proposals, tally_expectation_new (TALLY_EXPECT_CHART, 0, 0, NULL),
@@ -249,7 +254,8 @@ tally_test_propose (TallyConversation *conversation, guint position)
 
   unfound = tally_answer_dup_unfound (evidence->ending);
   add (proposals, tally_expectation_new (TALLY_EXPECT_SUPPORTED, 0, 0, NULL),
-       unfound != NULL ? _ ("This answer has a number that was not found in any output.") : NULL);
+       unfound != NULL ? _ ("This answer has a number that was not found in any output.")
+                       : warning);
   if (most_steps <= TALLY_EXPECT_MAX_STEPS)
     add (proposals, tally_expectation_new (TALLY_EXPECT_STEPS, most_steps, 0, NULL), NULL);
 

@@ -60,6 +60,31 @@ def test_retyped_rows_do_not_pass_for_the_new_file(app, server):
     assert again.status == 1 and "No step read “feb.csv”" in again.stderr
 
 
+def test_warnings_about_the_calculation_come_again(app, server):
+    taxed = run("df['sales'] *= 1.08\nprint(round(df.sales.sum()))")
+    server.play(taxed, taxed, say("It is 408."))
+    server.play(run("yen = df.sales.sum() * 137.5\nprint(round(yen))"), say("It is 56,133."))
+    server.play(run("print(round(yen / 2))"), say("It is as printed."))
+    app.ask(server, "--attach", app.write("jan.csv", JANUARY), "With 8% tax?", "Yen?", "Half?")
+
+    def list_warnings(name):
+        table = app.write(name, JANUARY.replace("100", "70"))
+        return app.run("replay", "--json", "--attach", table).notices("replay-warning")
+
+    twice, assumed = list_warnings("feb.csv")
+    assert re.match(r"By step 2, .* twice: sales\.", twice)
+    assert re.match(r"Step 3 calculates .* chose itself .*: 137\.5\.", assumed)
+    assert list_warnings("mar.csv") == [twice, assumed]
+
+    # A further step makes the chat give its method anew.
+    server.play(run("print(len(df))"), say("There are 2."))
+    app.ask(server, "--continue", "Rows?")
+    assert list_warnings("apr.csv") == [twice, assumed]
+
+    server.play(run("print(round(yen))"), say("It is as printed."))
+    assert "137.5" in app.ask(server, "--continue", "Yen?").notices("assumed-number")[0]
+
+
 def test_an_analysis_is_kept_and_run_in_the_window(window, server):
     def choose(item):
         window.press("Main menu")

@@ -220,6 +220,25 @@ test_verdicts (void)
 }
 
 static void
+test_doubtful_calculations (void)
+{
+  g_autoptr (TallyConversation) chat = turns_begin ("In yen?");
+
+  ADD (chat, TALLY_EVENT_ANSWER, "s:text", "Done.", "a:assumed", turns_list ("150"));
+  assert_judged (chat, "'noUnsupportedNumber': true",
+                 "failed: Expected no unsupported number, but the answer has a warning. Calculated "
+                 "with a rate or factor that the agent chose itself: 150. Check it before you rely "
+                 "on the result.");
+
+  ADD (chat, TALLY_EVENT_QUESTION, "s:text", "With tax?");
+  ADD (chat, TALLY_EVENT_ANSWER, "s:text", "Done.", "a:repeated", turns_list ("price"));
+  assert_judged (chat, "'noUnsupportedNumber': true",
+                 "failed: Expected no unsupported number, but the answer has a warning. The agent "
+                 "changed a column twice in the same way, as if adding a tax twice: price. Unless "
+                 "you asked for that, the result is wrong: ask again in a new chat.");
+}
+
+static void
 test_charts (void)
 {
   g_autoptr (TallyConversation) chat = turns_begin ("Plot it");
@@ -322,6 +341,7 @@ main (int argc, char **argv)
   g_test_add_func ("/judge/texts", test_texts);
   g_test_add_func ("/judge/verdicts", test_verdicts);
   g_test_add_func ("/judge/charts", test_charts);
+  g_test_add_func ("/judge/doubtful-calculations", test_doubtful_calculations);
   g_test_add_func ("/judge/files", test_files);
   g_test_add_func ("/judge/steps-and-tokens", test_steps_and_tokens);
   g_test_add_func ("/judge/endings", test_endings);

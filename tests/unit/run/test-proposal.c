@@ -83,6 +83,23 @@ test_japanese (void)
       "x At most 3 steps\n");
 }
 
+/* Ticked, a made-up rate would become the right answer of every later run. */
+static void
+test_doubtful_calculation (void)
+{
+  g_autoptr (TallyConversation) chat = turns_begin ("In yen?");
+
+  turns_add_step (chat, "1050");
+  json_object_set_array_member (
+      tally_event_get_fields (tally_conversation_get_event (chat, get_last (chat))), "factors",
+      turns_list ("150"));
+  assert_proposes (
+      chat, "It is 1,050 yen.",
+      "- The number 1,050 [It is 1,050 yen.] (This answer has a warning about its calculation.)\n"
+      "- No unsupported number (This answer has a warning about its calculation.)\n"
+      "x At most 3 steps\n");
+}
+
 /* Proposed as 5%, a fall would be met by a rise. */
 static void
 test_a_fall_is_negative (void)
@@ -342,6 +359,7 @@ main (int argc, char **argv)
   g_test_add_func ("/proposal/fall", test_a_fall_is_negative);
   g_test_add_func ("/proposal/english", test_english);
   g_test_add_func ("/proposal/japanese", test_japanese);
+  g_test_add_func ("/proposal/doubtful-calculation", test_doubtful_calculation);
   g_test_add_func ("/proposal/own-answer-passes", test_own_answer_passes);
   scratch_add_test ("/proposal/capture", test_capture);
   scratch_add_test ("/proposal/capture-refusals", test_capture_refusals);
