@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/tally-background.h"
 #include "base/tally-files.h"
 #include "base/tally-json.h"
 #include "base/tally-text.h"
@@ -170,11 +171,48 @@ test_remove_tree_goes_past_the_longest_path (void)
   g_assert_false (g_file_test ("tree", G_FILE_TEST_EXISTS));
 }
 
+static void
+succeed_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  g_task_return_boolean (task, TRUE);
+}
+
+static gpointer
+unref_in_thread (gpointer object)
+{
+  g_object_unref (object);
+  return NULL;
+}
+
+static void
+note_thread_cb (gpointer thread)
+{
+  g_atomic_pointer_set ((GThread **) thread, g_thread_self ());
+  g_main_context_wakeup (NULL);
+}
+
+static void
+test_task_is_freed_on_the_main_thread (void)
+{
+  GTask *task = g_task_new (NULL, NULL, NULL, NULL);
+  GThread *freed_on = NULL;
+
+  g_task_set_task_data (task, &freed_on, note_thread_cb);
+  tally_run_in_thread (task, succeed_in_thread);
+  tally_finish_background_work ();
+  g_thread_join (g_thread_new ("late", unref_in_thread, task));
+  while (g_atomic_pointer_get (&freed_on) == NULL)
+    g_main_context_iteration (NULL, TRUE);
+
+  g_assert_true (freed_on == g_thread_self ());
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
+  g_test_add_func ("/background/freed-on-the-main-thread", test_task_is_freed_on_the_main_thread);
   g_test_add_func ("/text/sanitize", test_sanitize);
   g_test_add_func ("/text/shorten", test_shorten);
   g_test_add_func ("/text/clip", test_clip);
